@@ -1,0 +1,1 @@
+"""One module per family of algorithms, each with a `RACES` list."""

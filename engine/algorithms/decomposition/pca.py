@@ -1,0 +1,40 @@
+"""Principal components."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+
+BLOCK_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Components:
+    mean: Floats  # (d,)
+    axes: Floats  # (count, d), unit rows whose largest entry is positive
+    variances: Floats  # (count,), over n - 1
+    total_variance: float
+
+
+def principal_components(x: Floats, count: int | None = None) -> Components:
+    """The first `count` components of x (n, d), from the smaller of its two cross-product matrices."""
+    from scipy.linalg import eigh
+
+    n, d = x.shape
+    mean = x.mean(axis=0)
+    if d <= n:
+        # Centring a block at a time keeps the digits of data far from zero, with no copy of x.
+        blocks = (x[start : start + BLOCK_ROWS] - mean for start in range(0, n, BLOCK_ROWS))
+        product = sum((block.T @ block for block in blocks), np.zeros((d, d)))
+    else:
+        centred = x - mean
+        product = centred @ centred.T
+    size = len(product)
+    count = min(count or size, size)
+    squares, vectors = eigh(product, subset_by_index=(size - count, size - 1))
+    squares, vectors = np.maximum(squares[::-1], 0), vectors[:, ::-1]
+    axes = (vectors if d <= n else np.linalg.qr(centred.T @ vectors)[0]).T
+    axes = axes * np.sign(axes[np.arange(count), np.abs(axes).argmax(axis=1)])[:, None]
+    degrees = max(n - 1, 1)
+    return Components(mean, axes, squares / degrees, float(np.trace(product)) / degrees)

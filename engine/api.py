@@ -1,0 +1,43 @@
+"""The public functions."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from engine.data.sources import Source
+from engine.data.table import Table
+from engine.runtime.catalogue import find_lesson
+from engine.runtime.result import Result
+from engine.runtime.runner import Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load(source: Any, **options: Any) -> Table:
+    """Read a file, a folder of documents or a pandas DataFrame."""
+    if isinstance(source, Table):
+        return source
+    from engine.data.readers import read
+
+    return read(source, **options)
+
+
+def sample(name: str, /, **settings: Any) -> Table:
+    """A bundled dataset, or a generated one with its settings."""
+    return Source(name, settings).table()
+
+
+def run(lesson: str, table: Any = None, /, **settings: Any) -> Result:
+    """Validate and fit a lesson on a table, or on its own example."""
+    return Result(Run.of(find_lesson(lesson), None if table is None else load(table), settings))
+
+
+def sweep(
+    lesson: str, table: Any, parameter: str, values: Iterable[Any], /, **settings: Any
+) -> "pd.DataFrame":
+    """Run a lesson at each value of a parameter: a row per value, a column per numeric fact."""
+    from engine.runtime.sweeps import sweep_frame
+
+    return sweep_frame(
+        find_lesson(lesson), None if table is None else load(table), parameter, values, settings
+    )

@@ -1,0 +1,1 @@
+"""Typed tables: reading, generating and editing them."""

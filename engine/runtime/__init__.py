@@ -1,0 +1,1 @@
+"""The lesson contract and the cached runner."""

@@ -1,0 +1,81 @@
+"""What a lesson shows besides plots: facts, tables, worked formulas and a timeline."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.views.marks import Members, Values
+
+SMALLEST_P = 1e-300
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A named number, string or list; NaN where undefined. The fact "summary" stands above the plots."""
+
+    name: str
+    label: str
+    value: Any
+    shown: str | None = None  # how to print it, where `figure` would not do
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table of results: a heading and the values for each column."""
+
+    columns: Mapping[str, Values]
+    _: KW_ONLY
+    caption: str = ""
+    rows: Ints | Members | None = None  # table positions behind each line, for linked selection
+    picks: Mapping[str, Values] = field(default_factory=dict)  # a click sets parameter = value[line]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A formula in LaTeX, then the same with the current numbers in it. Words go in the caption only."""
+
+    caption: str
+    formula: str
+    numbers: str
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Playback has steps 0 to `steps - 1`; the last is the finished result."""
+
+    steps: int
+    caption: str  # what the step on show did
+
+
+def figure(value: Any, digits: int = 4) -> str:
+    """A value as the user reads it: `digits` significant digits, and never fewer than its whole part."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return ", ".join(figure(item, digits) for item in value[:12]) + (", …" if len(value) > 12 else "")
+    if value is None or math.isnan(value):
+        return "—"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
+        return f"{value:,.0f}" if abs(value) >= 1e4 else f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def p_figure(p: float) -> str:
+    """A p-value, never shown as 0."""
+    return f"< {SMALLEST_P:g}" if p < SMALLEST_P else figure(p, 3)
+
+
+def tex(value: float, digits: int = 4) -> str:
+    """A number for a LaTeX formula."""
+    shown = figure(value, digits).replace(",", "{,}").replace("∞", r"\infty").replace("—", "?")
+    mantissa, _, exponent = shown.partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else shown

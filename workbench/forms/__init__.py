@@ -1,0 +1,1 @@
+"""One editor per parameter kind."""

@@ -1,0 +1,1 @@
+"""The open document and the Qt item models over it."""

@@ -1,0 +1,1 @@
+"""One renderer per mark, one controller per handle."""
