@@ -1,0 +1,1 @@
+"""Estimation, Bayesian updating and hypothesis tests."""
