@@ -1,0 +1,1 @@
+"""From English or Chinese text to sparse word counts and weights."""
