@@ -1,0 +1,1 @@
+"""Nearest neighbours, and the graphs, clusters and outlier scores that are built on them."""

@@ -1,0 +1,203 @@
+"""An exact k-d tree under any Minkowski distance.
+
+Leaves hold 32 points, feature by feature, and 32 nearby queries walk the tree together, so that every
+inner loop runs on vector registers. With many features it degrades to a blocked scan, not to a crawl.
+Distances here are powers: the sum of |difference|^p, without the root (the largest, if p is infinite).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from engine.arrays import Floats, Ints
+
+LEAF = 32
+MIXED = -1
+
+
+class Tree(NamedTuple):
+    """Node i has children 2i + 1 and 2i + 2, and holds leaves `span[i, 0]` to `span[i, 1]`."""
+
+    points: Floats  # (leaves, d, LEAF); the last leaf is padded with its final point
+    rows: Ints  # (leaves, LEAF); -1 for padding
+    groups: Ints  # (leaves, LEAF)
+    span: Ints  # (nodes, 2)
+    box: Floats  # (nodes, 2, d): the lowest and highest corner
+    first_row: Ints  # (nodes,)
+    sole_group: Ints  # (nodes,): the group of all its points, or MIXED
+
+
+def build(x: Floats, groups: Ints) -> Tree:
+    """A query never finds the points of its own group."""
+    (n, d), leaves = x.shape, -(-len(x) // LEAF)
+    nodes = 2 << (leaves - 1).bit_length()
+    x, groups, order = (
+        np.array(x, np.float64, order="C"),
+        groups.astype(np.int64),
+        np.arange(n, dtype=np.int64),
+    )
+    span, box = np.zeros((nodes, 2), np.int64), np.empty((nodes, 2, d))
+    first_row, sole_group = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
+    span[0, 1] = leaves
+    _split(x, groups, order, np.empty(n), span, box, first_row, sole_group)
+    padded = np.pad(order, (0, leaves * LEAF - n), "edge").reshape(leaves, LEAF)
+    points, groups = np.ascontiguousarray(x[padded].transpose(0, 2, 1)), groups[padded]
+    padded.ravel()[n:] = -1
+    return Tree(points, padded, groups, span, box, first_row, sole_group)
+
+
+@njit(cache=True, nogil=True)
+def _split(
+    x: Floats, groups: Ints, order: Ints, keys: Floats, span: Ints, box: Floats, first: Ints, sole: Ints
+) -> None:
+    for node in range(len(span)):
+        left, right = span[node, 0], span[node, 1]
+        if left == right:
+            continue
+        start, stop = left * LEAF, min(right * LEAF, len(x))
+        first[node], sole[node] = order[start], groups[order[start]]
+        for j in range(x.shape[1]):
+            box[node, 0, j] = box[node, 1, j] = x[order[start], j]
+        for i in range(start, stop):
+            row = order[i]
+            first[node] = min(first[node], row)
+            if groups[row] != sole[node]:
+                sole[node] = MIXED
+            for j in range(x.shape[1]):
+                box[node, 0, j] = min(box[node, 0, j], x[row, j])
+                box[node, 1, j] = max(box[node, 1, j], x[row, j])
+        if right - left > 1:
+            widest, middle = 0, (left + right + 1) // 2
+            for j in range(x.shape[1]):
+                if box[node, 1, j] - box[node, 0, j] > box[node, 1, widest] - box[node, 0, widest]:
+                    widest = j
+            for i in range(start, stop):
+                keys[i] = x[order[i], widest]
+            _select(keys, order, start, stop - 1, middle * LEAF)
+            span[2 * node + 1, 0], span[2 * node + 1, 1] = left, middle
+            span[2 * node + 2, 0], span[2 * node + 2, 1] = middle, right
+
+
+@njit(cache=True, nogil=True)
+def _before(value: float, row: int, other_value: float, other_row: int) -> bool:
+    return (value < other_value) | ((value == other_value) & (row < other_row))
+
+
+@njit(cache=True, nogil=True)
+def _select(keys: Floats, order: Ints, low: int, high: int, rank: int) -> None:
+    """Hoare's selection, with a scattered pivot so that sorted or periodic data is not a worst case."""
+    while low < high:
+        pivot = low + (low * 7919 + high * 104_729 + 12_345) % 1_000_003 % (high - low + 1)
+        key, row, i, j = keys[pivot], order[pivot], low, high
+        while i <= j:
+            while _before(keys[i], order[i], key, row):
+                i += 1
+            while _before(key, row, keys[j], order[j]):
+                j -= 1
+            if i <= j:
+                keys[i], keys[j], order[i], order[j] = keys[j], keys[i], order[j], order[i]
+                i, j = i + 1, j - 1
+        if j < rank:
+            low = i
+        if rank < i:
+            high = j
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _measure(points: Floats, leaf: int, corners: Floats, p: float, out: Floats) -> None:
+    """From each point of a leaf to a box (2, d). A query is a box of no size.
+
+    Points and boxes share this arithmetic, so that rounding never puts a box beyond a point inside it.
+    """
+    for i in range(LEAF):
+        out[i] = 0.0
+    for j in range(points.shape[1]):
+        low, high = corners[0, j], corners[1, j]
+        if p == 2.0:
+            for i in range(LEAF):
+                gap = points[leaf, j, i] - min(max(points[leaf, j, i], low), high)
+                out[i] += gap * gap
+        elif p == 1.0:
+            for i in range(LEAF):
+                out[i] += abs(points[leaf, j, i] - min(max(points[leaf, j, i], low), high))
+        elif p == np.inf:
+            for i in range(LEAF):
+                out[i] = max(out[i], abs(points[leaf, j, i] - min(max(points[leaf, j, i], low), high)))
+        else:
+            for i in range(LEAF):
+                out[i] += abs(points[leaf, j, i] - min(max(points[leaf, j, i], low), high)) ** p
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _sift(powers: Floats, found: Ints, query: int, size: int, power: float, row: int) -> None:
+    """Replace the top of a query's heap, whose top is its worst neighbour."""
+    hole, child = 0, 1
+    while child < size:
+        if child + 1 < size:
+            child += _before(
+                powers[query, child], found[query, child], powers[query, child + 1], found[query, child + 1]
+            )
+        if not _before(power, row, powers[query, child], found[query, child]):
+            break
+        powers[query, hole], found[query, hole] = powers[query, child], found[query, child]
+        hole, child = child, 2 * child + 1
+    powers[query, hole], found[query, hole] = power, row
+
+
+@njit(cache=True, nogil=True)
+def walk(
+    tree: Tree, queries: Tree, start: int, stop: int, p: float, powers: Floats, found: Ints, counts: Ints
+) -> None:
+    """Answer the queries in leaves `start` to `stop`.
+
+    `powers` and `found` (queries, k) come in filled with the search radius and a row past the last, and
+    leave sorted. If `counts` is not empty, the points within the radius are only counted, there.
+    """
+    points, rows, groups, span, box, first_row, sole_group = tree
+    k, d, counting = powers.shape[1], points.shape[1], len(counts) > 0
+    stack, corners = np.empty(128, np.int64), np.empty((2, d))
+    gaps, reach, scanned = np.empty(LEAF), np.empty(LEAF), np.empty(LEAF)
+    for batch in range(start, stop):
+        for q in range(LEAF):
+            reach[q] = powers[queries.rows[batch, q], 0] if queries.rows[batch, q] >= 0 else -1.0
+        stack[0], depth = 0, 1
+        while depth:
+            depth -= 1
+            node = stack[depth]
+            leaf = span[node, 0]
+            _measure(queries.points, batch, box[node], p, gaps)
+            for q in range(LEAF):
+                if gaps[q] > reach[q]:
+                    continue
+                query, own = queries.rows[batch, q], queries.groups[batch, q]
+                # Comparing rows too keeps a crowd of duplicates from being scanned again and again.
+                if sole_group[node] == own or not _before(
+                    gaps[q], first_row[node], reach[q], found[query, 0]
+                ):
+                    continue
+                if span[node, 1] - leaf > 1:
+                    lean = 0.0
+                    for j in range(d):
+                        value = queries.points[batch, j, q]
+                        lean += max(box[2 * node + 1, 0, j] - value, value - box[2 * node + 1, 1, j], 0.0)
+                        lean -= max(box[2 * node + 2, 0, j] - value, value - box[2 * node + 2, 1, j], 0.0)
+                    stack[depth], stack[depth + 1] = 2 * node + 2 - (lean > 0), 2 * node + 1 + (lean > 0)
+                    depth += 2
+                    break
+                for j in range(d):
+                    corners[0, j] = corners[1, j] = queries.points[batch, j, q]
+                _measure(points, leaf, corners, p, scanned)
+                for i in range(LEAF):
+                    if scanned[i] <= reach[q] and rows[leaf, i] >= 0 and groups[leaf, i] != own:
+                        if counting:
+                            counts[query] += 1
+                        elif _before(scanned[i], rows[leaf, i], reach[q], found[query, 0]):
+                            _sift(powers, found, query, k, scanned[i], rows[leaf, i])
+                            reach[q] = powers[query, 0]
+        for q in range(LEAF):
+            query = queries.rows[batch, q]
+            for size in range(k - 1 if query >= 0 else 0, 0, -1):
+                power, row = powers[query, size], found[query, size]
+                powers[query, size], found[query, size] = powers[query, 0], found[query, 0]
+                _sift(powers, found, query, size, power, row)
