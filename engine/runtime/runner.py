@@ -22,6 +22,12 @@ from engine.views import Viewport
 Watcher = Callable[[float | None, Callable[[], "Run"] | None], None]
 
 
+def outer_watcher() -> Watcher | None:
+    """A run inside a job, or inside a stage, can be cancelled with it."""
+    outer = listener.get()
+    return (lambda done, draft: outer.on_checkpoint(None, None)) if outer else None
+
+
 def digest(*parts: Any) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
@@ -37,7 +43,7 @@ class Run:
     step: int | None = None  # None is the finished result
     viewport: Viewport | None = None  # None until the plot has been fitted on screen, panned or zoomed
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # table positions
-    watcher: Watcher | None = None
+    watcher: Watcher | None = field(default_factory=outer_watcher)
     heard: dict[str, Notice] = field(default_factory=dict)
     _outcomes: dict[Function, Outcome] = field(default_factory=dict, init=False)
     _keys: dict[Function, str] = field(default_factory=dict, init=False)

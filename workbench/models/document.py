@@ -11,7 +11,6 @@ from engine.arrays import Ints
 from engine.data.sources import Source
 from engine.data.table import Column, Table
 from engine.project.value import EVERY_LESSON, EXAMPLE, Dataset, Project, Settings
-from engine.runtime.parameters import with_value
 from engine.text import _
 
 MOST_UNDO_STEPS = 200
@@ -44,6 +43,10 @@ class Document(QObject):
         self.redo_stack, self._gesture = [], gesture
         self._show(project)
 
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
     def end_gesture(self) -> None:
         self._gesture = None
 
@@ -59,23 +62,10 @@ class Document(QObject):
         self._show(project)
 
     def show_lesson(self, lesson: str) -> None:
-        self.commit(replace(self.project, lesson=lesson), _("Switch lesson"), gesture="lesson")
+        self.commit(replace(self.project, lesson=lesson), _("Switch lesson"))
 
     def set_parameters(self, changes: Settings, gesture: str | None = None) -> None:
         self.commit(self.project.with_settings(changes), _("Change parameters"), gesture)
-
-    def set_inside(self, path: str, value: Any, values: Settings, gesture: str | None = None) -> None:
-        """Set "k", or "learner.k" within the parameters' current `values`."""
-        name, *inner = path.split(".")
-        whole = self.project.setup.settings.get(name, values.get(name))
-        self.set_parameters(
-            {
-                name: with_value(
-                    whole if isinstance(whole, type(values.get(name))) else values.get(name), inner, value
-                )
-            },
-            gesture,
-        )
 
     @property
     def source(self) -> Source | None:

@@ -1,0 +1,203 @@
+"""What the live worker does: run the open lesson, and send each part as it is ready. No Qt in here."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+from engine.errors import Fix, InputError, Notice
+from engine.project.comparison import changed_rows_sheet, comparison_sheet, differences, in_live_colours
+from engine.project.running import run_of
+from engine.project.value import Setup
+from engine.runtime.cache import Cache
+from engine.runtime.catalogue import find_lesson
+from engine.runtime.fields import fields_of
+from engine.runtime.lesson import Function, Lesson, wiring
+from engine.runtime.reporting import Cancelled
+from engine.runtime.runner import Run, digest
+from engine.text import _
+from engine.views import Sheet
+from workbench.jobs.messages import PINNED, Cell, Details, Outline, Picture, Request
+from workbench.jobs.process import current_job, explained
+
+GRACE_SECONDS = 0.15  # during a drag, a job this short is finished and shown
+FIRST_DRAFT_SECONDS = 0.05
+DRAFT_SECONDS = 0.15
+
+CACHE = Cache()
+
+
+def _uses(lesson: Lesson, function: Function, name: str) -> bool:
+    inputs = wiring(function).inputs
+    stages = (lesson.stage_named[each] for each in inputs if each in lesson.stage_named)
+    return name in inputs or any(_uses(lesson, stage, name) for stage in stages)
+
+
+@cache
+def outline_of(name: str) -> Outline:
+    lesson = find_lesson(name)
+    return Outline(
+        name,
+        list(lesson.plots),
+        frozenset(title for title, plot in lesson.plots.items() if _uses(lesson, plot, "viewport")),
+        any("selection" in wiring(function).inputs for function in lesson.functions()),
+        lesson.presets,
+        lesson.main,
+        lesson.example,
+        lesson.example_settings,
+        lesson.takes_data,
+        lesson.predictor is not None,
+    )
+
+
+class _Painter:
+    """Fills in one Picture."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.job = request, current_job()
+        self.lesson = find_lesson(request.setup.lesson)
+        self.picture = Picture(outline_of(self.lesson.id), absent=request.absent)
+        self.have = dict(request.have)
+        self.next_draft = FIRST_DRAFT_SECONDS
+        self.job.grace = 0.0 if request.fresh else self.job.seconds + GRACE_SECONDS
+
+    def paint(self) -> Picture:
+        picture, lesson, request = self.picture, self.lesson, self.request
+        try:
+            run = run_of(request.setup, cache=CACHE, selection=request.selection, watcher=self.watch)
+        except InputError as error:
+            run = run_of(replace(request.setup, settings={}, shared={}))
+            picture.refusal = InputError(error.message, Fix(_("Reset the parameters"), {}))
+        picture.fields = fields_of(lesson.parameters, run.values, run.table)
+        picture.titles = self.titles()
+        if request.fresh:
+            self.send()
+        try:
+            if picture.refusal is None:
+                self.compute(run)
+        except Cancelled:
+            raise
+        except Exception as error:
+            picture.refusal = explained(error)
+        # After a fault, asking the stages would only meet it again.
+        if picture.refusal is None or type(picture.refusal) is InputError:
+            picture.fields = fields_of(lesson.parameters, run.values, run.table, replace(run, heard={}).ask)
+        picture.notices, picture.seconds, picture.finished = run.notices, self.job.seconds, True
+        return picture
+
+    def compute(self, run: Run) -> None:
+        picture, lesson, step = self.picture, self.lesson, self.request.view.step
+        picture.facts = run.compute(lesson.facts[0])
+        picture.timeline = run.compute(lesson.timeline) if lesson.timeline else None
+        if lesson.timeline and picture.timeline and step is not None and step < picture.timeline.steps - 1:
+            run = replace(run, step=step)
+            picture.facts, picture.timeline = run.compute(lesson.facts[0]), run.compute(lesson.timeline)
+        picture.absent, done = frozenset(), set()
+        while waiting := [title for title in self.titles() if title not in done]:
+            if done and self.job.seconds > self.next_draft:
+                self.send()
+            self.draw(run, waiting[0])
+            done.add(waiting[0])
+        picture.titles = self.titles()
+        picture.absent |= self.request.absent - done
+        picture.working = run.compute(lesson.working)
+        if self.request.pin and picture.titles:
+            self.draw_pin(self.request.pin, run)
+
+    def titles(self) -> list[str]:
+        view = self.request.view
+        applying = [title for title in self.lesson.plots if title not in self.picture.absent]
+        chosen = [title for title in applying if title in (view.plots or ())] or applying[
+            : self.lesson.plots_shown
+        ]
+        if view.maximised in applying:
+            return [title for title in applying if title == view.maximised]
+        return chosen[:1] if self.request.pin else chosen
+
+    def draw(self, run: Run, title: str) -> None:
+        function = self.lesson.plots[title]
+        if viewport := self.request.viewports.get(title):
+            run = replace(run, viewport=viewport)
+        try:
+            plot = run.compute(function)
+        except Cancelled:
+            raise
+        except Exception as error:
+            self.put(title, Cell(digest(str(error)), refusal=explained(error)))
+            return
+        if plot is None:
+            self.picture.absent |= {title}
+        else:
+            self.put(title, Cell(run.key(function), plot))
+
+    def draw_pin(self, pin: Setup, live: Run) -> None:
+        title = self.picture.titles[0]
+        try:
+            run = run_of(pin, cache=CACHE, viewport=self.request.viewports.get(title))
+            plots = run.lesson.plots
+            candidates = [plots[title], *plots.values()] if title in plots else plots.values()
+            function = next(each for each in candidates if run.compute(each))
+            plot = replace(in_live_colours(run.compute(function), run, live), handles=(), columns=None)
+            self.picture.differences = differences(run, live)
+            self.put(PINNED, Cell(digest(run.key(function), live.values), plot))
+        except InputError as error:
+            self.put(PINNED, Cell(digest(str(error)), refusal=error))
+
+    def put(self, title: str, cell: Cell) -> None:
+        if self.have.get(title) != cell.key:
+            self.picture.cells[title], self.have[title] = cell, cell.key
+
+    def send(self) -> None:
+        self.job.send(self.picture)
+        self.picture.cells = {}
+
+    def watch(self, done: float | None, draft: Callable[[], Run] | None) -> None:
+        self.job.checkpoint(done)
+        began = self.job.seconds
+        if draft and began > self.next_draft and self.picture.titles:
+            title = self.picture.titles[0]
+            with contextlib.suppress(InputError):
+                if plot := draft().compute(self.lesson.plots[title]):
+                    self.put(title, Cell(digest(self.job.started, began), plot))
+                    self.send()
+            # Drafts may take a fifth of the time.
+            self.next_draft = self.job.seconds + max(DRAFT_SECONDS, 4 * (self.job.seconds - began))
+
+
+def picture(request: Request) -> Picture:
+    return _Painter(request).paint()
+
+
+def details(request: Request, sheet_title: str) -> Details:
+    job = current_job()
+    run = run_of(request.setup, cache=CACHE, selection=request.selection, watcher=job.checkpoint)
+    lesson, found = run.lesson, Details()
+    timeline, step = run.compute(lesson.timeline) if lesson.timeline else None, request.view.step
+    shown = replace(run, step=step) if timeline and step is not None and step < timeline.steps - 1 else run
+    sheets: dict[str, Callable[[], Sheet | None]] = {}
+    if request.pin:
+        pinned = run_of(request.pin, cache=CACHE)
+        sheets[_("Pinned against now")] = partial(comparison_sheet, pinned, run)
+        sheets[_("Rows that changed")] = partial(changed_rows_sheet, pinned, run)
+    sheets |= {title: partial(shown.compute, sheet) for title, sheet in lesson.sheets.items()}
+    found.sheet_titles = list(sheets)
+    for title in sorted(sheets, key=lambda each: each != sheet_title):
+        try:
+            found.sheet = sheets[title]()
+        except InputError as error:
+            found.sheet = Sheet({}, caption=error.message)
+        if found.sheet is not None:
+            found.sheet_title = title
+            break
+        found.sheet_titles.remove(title)
+    refusals = []
+    try:
+        found.rows = run.compute(lesson.rows) if lesson.rows else []
+        for group in lesson.facts:
+            if found.facts and job.seconds > DRAFT_SECONDS:
+                job.send(replace(found, rows=[]))
+            found.facts += shown.compute(group)
+    except InputError as error:
+        refusals.append(Notice(error.message, warning=True, fix=error.fix))
+    found.notices = [*run.notices, *refusals]
+    return found
