@@ -1,0 +1,69 @@
+"""Small tables that make one point about clustering."""
+
+import numpy as np
+
+from engine.data.sources import source
+from engine.data.table import Column, Table
+from engine.text import _
+
+
+def _named_points(places: dict[str, tuple[float, float]]) -> Table:
+    x, y = np.array(list(places.values())).T
+    names = Column.of_strings("point", places, "label")
+    return Table((names, Column.of_numbers("x", x), Column.of_numbers("y", y)))
+
+
+def _groups(*groups: tuple[str, int, tuple[float, float], float]) -> Table:
+    """Round groups, each given by its name, size, centre and standard deviation."""
+    random = np.random.default_rng(0)
+    x, y = np.concatenate([random.normal(at, sd, (size, 2)) for _name, size, at, sd in groups]).round(3).T
+    classes = [name for name, size, *_rest in groups for _row in range(size)]
+    target = Column.of_strings("class", classes, "target")
+    return Table((Column.of_numbers("x", x), Column.of_numbers("y", y), target))
+
+
+@source(_("Six points"), "textbook", "Tan, Steinbach and Kumar, Introduction to Data Mining (2006)")
+def six_points() -> Table:
+    x = (0.4005, 0.2148, 0.3457, 0.2652, 0.0789, 0.4548)
+    y = (0.5306, 0.3854, 0.3156, 0.1875, 0.4139, 0.3022)
+    return _named_points({f"p{number}": place for number, place in enumerate(zip(x, y, strict=True), 1)})
+
+
+@source(_("Rival neighbours"))
+def rival_neighbours() -> Table:
+    """Each of B, C, D and E is nearest to A under a different distance."""
+    return _named_points(
+        {
+            "A": (3, 2),
+            "B": (2.2, 3.8),
+            "C": (5.3, 2),
+            "D": (1.4, 0.4),
+            "E": (7.5, 5),
+            "F": (0.5, 5.5),
+            "G": (7, 0.5),
+        }
+    )
+
+
+@source(_("Two clusters and far outliers"))
+def far_outliers() -> Table:
+    return _groups(("A", 40, (0, 2), 0.7), ("B", 40, (0, -2), 0.7), ("outlier", 3, (15, 0), 1.0))
+
+
+@source(_("Two clusters and one stray row"))
+def stray_row() -> Table:
+    return _groups(("A", 10, (0, 0), 0.8), ("B", 8, (7, 1), 0.7), ("outlier", 1, (11, 11), 0.0))
+
+
+@source(_("A large and a small cluster"))
+def large_and_small() -> Table:
+    """Two evenly filled discs."""
+    random = np.random.default_rng(0)
+    turn = np.pi * (3 - np.sqrt(5))
+    large, small = (
+        np.sqrt(np.arange(size) + 0.5) * np.exp(1j * turn * np.arange(size)) for size in (170, 30)
+    )
+    places = np.concatenate([large, 22 + 0.7 * small]) / 4
+    x, y = (np.array([places.real, places.imag]) + random.normal(0, 0.08, (2, len(places)))).round(3)
+    target = Column.of_strings("class", ["large"] * len(large) + ["small"] * len(small), "target")
+    return Table((Column.of_numbers("x", x), Column.of_numbers("y", y), target))
