@@ -1,0 +1,1 @@
+"""Judging predictions: folds, confusion matrices and ROC curves."""

@@ -1,0 +1,201 @@
+"""All that a classifier's lesson shares with the others. The lesson adds the stage `learner`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.evaluation.confusion import Confusion
+from engine.algorithms.evaluation.roc import mean_auc, roc_curve
+from engine.arrays import Floats, Ints
+from engine.data.table import Column, Table
+from engine.learners import Classifier, Model, Task
+from engine.stages.columns import aligned, features, target
+from engine.stages.prepare import class_column, number_column
+from engine.stages.regions import REGIONS, regions
+from engine.stages.task import class_task, positive
+from engine.stages.validation import VALIDATION, ErrorCurve, Folds, Validation, error_facts, spread
+from engine.text import _
+from engine.views import (
+    Area,
+    Axis,
+    Bars,
+    Fact,
+    Labels,
+    LineHandle,
+    Lines,
+    Mark,
+    Members,
+    Plot,
+    Points,
+    Sheet,
+    hue,
+)
+from engine.views.evaluation import confusion_plot, roc_line, roc_plot
+
+MOST_NAMED_CURVES = 4
+
+
+def baseline_error(task: Task, folds: Folds) -> float:
+    """Of always answering the commonest class of the training rows, on the same folds."""
+    wrong = tested = 0
+    for _train, test in folds:
+        counts = np.bincount(task.y[test], minlength=len(task.classes))
+        wrong += len(test) - counts[(task.counts - counts * folds.held_out).argmax()]
+        tested += len(test)
+    return float(wrong / tested)
+
+
+def confusion(validation: Validation, baseline_error: float) -> Plot:
+    once = validation.once
+    held_out = _("Held-out accuracy {accuracy:.1%}", accuracy=1 - once.error)
+    accuracy = (
+        held_out if once.folds.held_out else _("Training accuracy {accuracy:.1%}", accuracy=1 - once.error)
+    )
+    caption = _("{accuracy}; majority {baseline:.1%}", accuracy=accuracy, baseline=1 - baseline_error)
+    return confusion_plot(once.tested.y, once.answers, once.tested.rows, once.tested.classes, caption)
+
+
+def averaging(task: Task, positive: int) -> str:
+    """Names what an AUC is of."""
+    if len(task.classes) == 2:
+        return _("positive: {name}", name=task.classes[positive])
+    return _("mean of each class against the rest")
+
+
+def auc_of(validation: Validation) -> float:
+    return mean_auc(validation.outputs, validation.tested.y)
+
+
+def fold_aucs(validation: Validation) -> Floats:
+    return np.array([auc_of(validation.part(index, index + 1)) for index in range(len(validation))])
+
+
+def rows_judged(folds: Folds) -> str:
+    return _("Held-out") if folds.held_out else _("Training")
+
+
+def roc(validation: Validation, positive: int) -> Plot:
+    tested = validation.tested
+    marks = []
+    for code in [positive] if len(tested.classes) == 2 else np.flatnonzero(tested.counts).tolist():
+        curve = roc_curve(validation.outputs[:, code], tested.y == code)
+        named = 2 < len(tested.classes) <= MOST_NAMED_CURVES
+        legend = f"{tested.classes[code]} {curve.auc:.3f}" if named else ""
+        marks.append(roc_line(curve, colour=hue("class", code), legend=legend))
+    caption = _(
+        "{rows} AUC {auc:.3f}; {averaging}",
+        rows=rows_judged(validation.folds),
+        auc=auc_of(validation),
+        averaging=averaging(tested, positive),
+    )
+    return roc_plot(marks, caption)
+
+
+def errors(training_error: float, validation: Validation, baseline_error: float) -> Plot:
+    heights = np.array([training_error, validation.error, baseline_error])
+    x = np.arange(3)
+    dots = validation.fold_errors if 1 < len(validation) < len(validation.tested) else np.empty(0)
+    top = 1.25 * max(*heights, *dots, 0.01)
+    colours = (hue("series", 0), hue("series", 1), "muted")
+    marks: list[Mark] = [
+        *(Bars([at - 0.35], [at + 0.35], 0.0, [heights[at]], colour=colours[at], opacity=0.7) for at in x),
+        Points(1 + np.linspace(-0.2, 0.2, len(dots)), dots, colour="ink", size=5),
+        Labels(
+            x,
+            [heights[0], max([heights[1], *dots]), heights[2]],
+            [f"{height:.1%}" for height in heights],
+            anchor="above",
+        ),
+    ]
+    names = [_("Training"), rows_judged(validation.folds), _("Majority class")]
+    return Plot(
+        _("Training and held-out error"),
+        Axis(names=names, limits=(-0.6, 2.6)),
+        Axis(_("Error rate"), limits=(0, top)),
+        marks,
+        caption=_("{scheme}; a dot per fold", scheme=validation.folds.label)
+        if len(dots)
+        else validation.folds.label,
+    )
+
+
+def error_curve_plot(curve: ErrorCurve, current: float, title: str, axis: Axis, **handle: Any) -> Plot:
+    """Training and held-out error against a parameter, with a line that drags it."""
+    x, band = curve.values, np.nan_to_num(curve.validation_sd)
+    training, held_out = hue("series", 0), hue("series", 1)
+    marks = [
+        Area.between(
+            x, np.maximum(curve.validation - band, 0), curve.validation + band, colour=held_out, opacity=0.15
+        ),
+        Lines(x, curve.training, colour=training, legend=_("Training")),
+        Lines(x, curve.validation, colour=held_out, legend=rows_judged(curve.folds)),
+        Points([curve.best], [curve.validation.min()], colour=held_out, size=9, outlined=True),
+    ]
+    line = LineHandle(curve.parameter, "x", current, limits=(x.min().item(), x.max().item()), **handle)
+    caption = _("Lowest {error:.1%}, at {best:.4g}", error=curve.validation.min(), best=curve.best)
+    return Plot(title, axis, Axis(_("Error rate")), marks, [line], caption=caption)
+
+
+def scores(training_error: float, validation: Validation, baseline_error: float, positive: int) -> list[Fact]:
+    rows = rows_judged(validation.folds)
+    auc = _("{rows} AUC ({averaging})", rows=rows, averaging=averaging(validation.tested, positive))
+    return [
+        *error_facts(training_error, validation),
+        Fact("baseline_error", _("Error of the majority class"), baseline_error),
+        Fact("accuracy", _("{rows} accuracy", rows=rows), 1 - validation.error),
+        Fact("auc", auc, auc_of(validation)),
+        Fact("auc_sd", _("Its standard deviation over the folds"), spread(fold_aucs(validation))),
+    ]
+
+
+def by_class(validation: Validation) -> Sheet:
+    once = validation.once
+    tested = once.tested
+    counts = Confusion.of(tested.y, once.answers, len(tested.classes))
+    columns = {
+        _("Class"): tested.classes,
+        _("Rows"): counts.sizes,
+        _("Precision"): counts.precision,
+        _("Recall"): counts.recall,
+        _("Specificity"): counts.specificity,
+        "F1": counts.f1,
+    }
+    return Sheet(
+        columns, caption=once.folds.label, rows=Members.by_code(tested.y, tested.rows, len(tested.classes))
+    )
+
+
+def prediction_columns(
+    learner: Classifier, classes: Sequence[str], outputs: Floats, rows: Ints, length: int
+) -> list[Column]:
+    prefix = "P" if learner.gives_probabilities else "score"
+    return [
+        class_column("predicted", outputs.argmax(axis=1), classes, rows, length),
+        *(
+            number_column(f"{prefix}({name})", outputs[:, code], rows, length)
+            for code, name in enumerate(classes)
+        ),
+    ]
+
+
+def predictions(table: Table, learner: Classifier, validation: Validation) -> list[Column]:
+    """For each row, from the model that did not learn from it."""
+    once = validation.once
+    return prediction_columns(learner, once.tested.classes, once.outputs, once.tested.rows, len(table))
+
+
+def predictor(task: Task, learner: Classifier, model: Model) -> Callable[[Table], list[Column]]:
+    def predict(other: Table) -> list[Column]:
+        rows = np.arange(len(other))
+        outputs = model.predict(aligned(other, task.features), rows)
+        return prediction_columns(learner, task.classes, outputs, rows, len(other))
+
+    return predict
+
+
+CLASS_TASK = (target, features, ("task", class_task), positive)
+CLASSIFIER = (*CLASS_TASK, *VALIDATION, baseline_error, *REGIONS)
+REGIONS_PLOT = {_("Regions"): regions}
+SCORE_PLOTS = {_("Confusion"): confusion, _("ROC"): roc, _("Errors"): errors}
+SCORE_SHEETS = {_("Scores by class"): by_class}

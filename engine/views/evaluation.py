@@ -1,0 +1,70 @@
+"""Confusion matrices and ROC curves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.evaluation.confusion import Confusion
+from engine.algorithms.evaluation.roc import Roc
+from engine.arrays import Ints
+from engine.text import _
+from engine.views.handles import Handle
+from engine.views.marks import Groups, Image, Labels, Lines, Mark, Members
+from engine.views.plot import Axis, Plot
+
+RATE_LIMITS = (-0.02, 1.02)
+
+
+def confusion_marks(
+    actual: Ints, predicted: Ints, rows: Ints, classes: Sequence[str], left: float = 0.0
+) -> list[Mark]:
+    """Cell (predicted, actual) is centred on (left + predicted, actual), and a click selects its rows."""
+    size = len(classes)
+    counts = Confusion.of(actual, predicted, size).counts
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    down, across = np.divmod(np.arange(size * size), size)
+    names = np.array(classes)
+    cells = Image(
+        (left - 0.5, left + size - 0.5, -0.5, size - 0.5),
+        colour=Groups(1 - np.eye(size, dtype=np.int16), palette="series"),
+        strength=np.where(counts > 0, 0.12 + 0.88 * shares, 0.0),
+        opacity=0.55,
+        rows=Members.by_code(actual * size + predicted, rows, size * size),
+        details={
+            _("Actual class"): names[down],
+            _("Predicted class"): names[across],
+            _("Rows"): counts.ravel(),
+            _("Share of the actual class"): shares.ravel(),
+        },
+    )
+    shown = (counts.ravel() > 0) | (size <= 4)
+    texts = [f"{count:,}" for count in counts.ravel()[shown]]
+    return [cells, Labels(left + across[shown], down[shown], texts, scale=1.15, room=(0.95, 0.95))]
+
+
+def actual_axis(classes: Sequence[str]) -> Axis:
+    return Axis(_("Actual class"), names=classes, limits=(-0.5, len(classes) - 0.5), reverse=True)
+
+
+def confusion_plot(actual: Ints, predicted: Ints, rows: Ints, classes: Sequence[str], caption: str) -> Plot:
+    across = Axis(_("Predicted class"), names=classes, limits=(-0.5, len(classes) - 0.5))
+    marks = confusion_marks(actual, predicted, rows, classes)
+    return Plot(_("Confusion matrix"), across, actual_axis(classes), marks, caption=caption)
+
+
+def roc_line(roc: Roc, **style: Any) -> Lines:
+    drawn = roc.outline()
+    return Lines(roc.fpr[drawn], roc.tpr[drawn], details={_("Threshold"): roc.thresholds[drawn]}, **style)
+
+
+def roc_plot(marks: Sequence[Mark], caption: str, handles: Sequence[Handle] = ()) -> Plot:
+    """Curves from `roc_line`, over the diagonal of guessing."""
+    return Plot(
+        _("ROC curve"),
+        Axis(_("False positive rate"), limits=RATE_LIMITS),
+        Axis(_("True positive rate"), limits=RATE_LIMITS),
+        [Lines([0, 1], [0, 1], colour="muted", dash="dashed", width=1), *marks],
+        handles,
+        caption=caption,
+    )
