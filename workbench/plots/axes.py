@@ -1,0 +1,140 @@
+"""The two axes: their ticks, grid lines and names."""
+
+import math
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from workbench.language import tr
+from workbench.plots.frame import Frame, Scale
+from workbench.plots.palette import tint
+from workbench.plots.style import Lettering, Style, fitted
+from workbench.plots.ticks import Tick, named_ticks, ticks
+
+SLANT = 45
+_SINE = math.sin(math.radians(SLANT))
+
+
+class Ruler:
+    """An axis that knows its ticks, and so how much room it takes beside the frame."""
+
+    def __init__(self, scale: Scale, style: Style, most: float) -> None:
+        """Tick texts are cut short at `most` pixels from the frame."""
+        self.axis, self.style, self.most = scale.axis, style, most
+        self.font, self.title_font = style.lettering(11), style.lettering(12)
+        self.title = "" if self.axis.hidden else tr(self.axis.label)
+        self.gap = 6 * style.scale
+        self.ticks: list[Tick] = []
+        self.depth = 0.0  # of the tick texts
+        if not self.axis.hidden:
+            self._choose(scale)
+
+    @property
+    def thickness(self) -> float:
+        return self.depth + self.gap * bool(self.ticks) + (self.title_font.height + 2) * bool(self.title)
+
+    def _choose(self, scale: Scale) -> None:
+        raise NotImplementedError
+
+    def _cut(self, room: float) -> float:
+        """Shorten the texts, and return the width of the widest."""
+        self.ticks = [Tick(pixel, self.font.elide(text, room)) for pixel, text in self.ticks]
+        return max((self.font.width(tick.text) for tick in self.ticks), default=0.0)
+
+    def _paint_lines(self, painter: QPainter, lines: list[QLineF], opacity: float, role: str) -> None:
+        painter.setPen(self.style.hairline(tint(getattr(self.style.theme, role), opacity)))
+        painter.drawLines(lines)
+
+
+class Upright(Ruler):
+    def _choose(self, scale: Scale) -> None:
+        if self.axis.names is not None:
+            count = len(self.axis.names)
+            if self.font.size * 0.72 * count <= scale.length < self.font.size * 1.1 * count:
+                self.font = self.font._replace(size=int(scale.length / count / 1.1 + 0.5))
+            self.ticks = named_ticks(scale, self.font.size * 1.02)
+            self.depth = self._cut(self.most)
+        else:
+            spacing = (20 + scale.length / 18) * self.style.scale
+            self.ticks = ticks(scale, lambda _text: self.font.height, spacing)
+            self.depth = 6 * math.ceil(self._cut(math.inf) / 6)  # in steps, so the frame seldom shifts
+
+    def paint_grid(self, painter: QPainter, rect: QRectF) -> None:
+        if self.axis.names is None:
+            levels = (self.style.crisp(tick.pixel) for tick in self.ticks)
+            self._paint_lines(
+                painter, [QLineF(rect.left(), y, rect.right(), y) for y in levels], 0.55, "faint"
+            )
+
+    def paint(self, painter: QPainter, frame: Frame, bounds: QRectF) -> None:
+        if self.axis.hidden:
+            return
+        rect, crisp = frame.rect, self.style.crisp
+        out, edge = (1, rect.right()) if self.axis.opposite else (-1, rect.left())
+        x = crisp(edge + out * 0.5)
+        marks = [QLineF(x, crisp(y), x + out * self.gap / 2, crisp(y)) for y, _text in self.ticks]
+        self._paint_lines(painter, [QLineF(x, rect.top(), x, rect.bottom()), *marks], 0.6, "muted")
+        painter.setPen(QColor(self.style.theme.muted if self.axis.names is None else self.style.theme.ink))
+        for y, text in self.ticks:
+            self.font.draw(painter, text, edge + out * self.gap, y, 0 if self.axis.opposite else 1)
+        font, title = fitted(self.title_font, self.title, bounds.height())
+        half = font.width(title) / 2
+        y = max(min(rect.center().y(), bounds.bottom() - half), bounds.top() + half)
+        painter.setPen(QColor(self.style.theme.ink))
+        font.draw_turned(painter, title, edge + out * (self.thickness - font.height / 2), y, -90, 0.5)
+
+
+class Level(Ruler):
+    slanted = False
+
+    def _choose(self, scale: Scale) -> None:
+        font = self.font
+        if self.axis.names is None:
+            spacing = (34 + scale.length / 18) * self.style.scale
+            self.ticks = ticks(scale, lambda text: font.width(text) + font.size * 0.8, spacing)
+        else:
+            self.ticks = named_ticks(scale, font.size * 1.3)
+            slot = min((b.pixel - a.pixel for a, b in pairwise(self.ticks)), default=scale.length) - 4
+            widest = self._cut(math.inf)
+            if widest <= 2.2 * font.size:
+                self.ticks = named_ticks(scale, widest + 4)
+            elif widest <= slot or slot > 6 * font.size:
+                self._cut(slot)
+            else:
+                self.slanted = True
+                self.depth = (self._cut(self.most / _SINE) + font.size * 0.7) * _SINE
+                return
+        self.depth = font.size * 1.1 * bool(self.ticks)
+
+    def paint_grid(self, painter: QPainter, rect: QRectF) -> None:
+        if self.axis.names is None:
+            places = (self.style.crisp(tick.pixel) for tick in self.ticks)
+            self._paint_lines(
+                painter, [QLineF(x, rect.top(), x, rect.bottom()) for x in places], 0.55, "faint"
+            )
+
+    def paint(self, painter: QPainter, frame: Frame, bounds: QRectF) -> None:
+        if self.axis.hidden:
+            return
+        rect, crisp = frame.rect, self.style.crisp
+        out, edge = (-1, rect.top()) if self.axis.opposite else (1, rect.bottom())
+        y = crisp(edge + out * 0.5)
+        marks = [QLineF(crisp(x), y, crisp(x), y + out * self.gap / 2) for x, _text in self.ticks]
+        self._paint_lines(painter, [QLineF(rect.left(), y, rect.right(), y), *marks], 0.6, "muted")
+        painter.setPen(QColor(self.style.theme.muted if self.axis.names is None else self.style.theme.ink))
+        for x, text in self.ticks:
+            if self.slanted:
+                text = self.font.elide(text, (x - bounds.left() + 4) / _SINE)
+                self.font.draw_turned(painter, text, x, edge + out * (self.gap + 2), -out * SLANT, 1)
+            else:
+                _draw_inside(painter, self.font, text, x, edge + out * (self.gap + self.depth / 2), bounds)
+        font, title = fitted(self.title_font, self.title, bounds.width())
+        painter.setPen(QColor(self.style.theme.ink))
+        y = edge + out * (self.thickness - font.height / 2)
+        _draw_inside(painter, font, title, rect.center().x(), y, bounds)
+
+
+def _draw_inside(painter: QPainter, font: Lettering, text: str, x: float, y: float, bounds: QRectF) -> None:
+    half = font.width(text) / 2 - 4
+    font.draw(painter, text, max(min(x, bounds.right() - half), bounds.left() + half), y, 0.5)

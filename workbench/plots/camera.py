@@ -1,0 +1,83 @@
+"""Which part of the plane is on show: fitted to the marks, held still, or the user's own zoom."""
+
+from pyqtgraph import ViewBox
+from PySide6.QtCore import QPointF
+
+from engine.views import Axis, Plot, Viewport
+from workbench.plots.frame import Frame, Span, View, view_of
+from workbench.plots.picture import Picture
+
+LEAST_FILL = 0.7  # of an axis; marks that take up less are refitted
+DEEPEST_ZOOM = 1e-10  # of the coordinates themselves, short of their rounding error
+WIDEST_ZOOM = 1e3  # times the fitted range
+
+
+def meaning(plot: Plot) -> tuple[object, ...]:
+    """What the axes measure. A view is kept only while this stays the same."""
+    return tuple(
+        # A message's arguments, such as a share of the variance, may change under a slider.
+        (getattr(axis.label, "template", axis.label), _names_in(axis), axis.log, axis.hidden)
+        for axis in (plot.x, plot.y)
+    )
+
+
+def _names_in(axis: Axis) -> list[str]:
+    arguments = getattr(axis.label, "arguments", {}).values()
+    return [value for value in arguments if isinstance(value, str) and not value.lstrip("-")[:1].isdigit()]
+
+
+class Camera:
+    def __init__(self) -> None:
+        self.fitted: View = ((0.0, 1.0), (0.0, 1.0))
+        self.zoom: Viewport | None = None
+        self._box = ViewBox(enableMenu=False)
+
+    def view(self, plot: Plot) -> View:
+        return (self.zoom and view_of(plot, self.zoom)) or self.fitted
+
+    def follow(self, picture: Picture, wanted: View) -> None:
+        """Move to the wanted view only along an axis that the marks no longer suit."""
+        axes = picture.plot.x, picture.plot.y
+        x, y = (
+            now
+            if axis.limits is None and axis.names is None and _suits(now, then, picture.content(side))
+            else then
+            for side, (axis, now, then) in enumerate(zip(axes, self.fitted, wanted, strict=True))
+        )
+        self.fitted = (x, y) if all(image.covers((x, y)) for image in picture.images) else wanted
+
+    def scale(self, frame: Frame, about: QPointF, x: float, y: float) -> None:
+        self._start_from(frame)
+        self._box.scaleBy((x, y), center=(frame.x.flat(about.x()), frame.y.flat(about.y())))
+        self._keep(frame)
+
+    def pan(self, frame: Frame, pixels: QPointF) -> None:
+        self._start_from(frame)
+        self._box.translateBy((-pixels.x() / frame.x.gain, -pixels.y() / frame.y.gain))
+        self._keep(frame)
+
+    def _start_from(self, frame: Frame) -> None:
+        x, y = frame.view
+        self._box.setRange(xRange=x, yRange=y, padding=0)
+
+    def _keep(self, frame: Frame) -> None:
+        x, y = self._box.viewRange()
+        for (low, high), (first, last) in zip((x, y), self.fitted, strict=True):
+            if (
+                not DEEPEST_ZOOM * max(abs(low), abs(high), last - first)
+                < high - low
+                < WIDEST_ZOOM * (last - first)
+            ):
+                return
+        self.zoom = frame.viewport_of(((x[0], x[1]), (y[0], y[1])))
+
+    def dispose(self) -> None:
+        self._box.deleteLater()
+
+
+def _suits(now: Span, wanted: Span, content: Span | None) -> bool:
+    if content is None:
+        return False
+    # The marks keep at least a third of the margin that a fresh fit would give them.
+    low, high = ((2 * edge + margin) / 3 for edge, margin in zip(content, wanted, strict=True))
+    return now[0] <= low and high <= now[1] and wanted[1] - wanted[0] >= LEAST_FILL * (now[1] - now[0])

@@ -1,0 +1,226 @@
+"""Handles on screen. A grip is one thing that the mouse or the arrow keys can move."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from engine.views import CurveHandle, Handle, LineHandle, Plot, PointsHandle
+from workbench.language import tr
+from workbench.plots.frame import Frame, Scale, flatten, grown
+from workbench.plots.layers.strokes import line_across
+from workbench.plots.palette import inks, tint
+from workbench.plots.style import Style
+from workbench.plots.symbols import outline
+from workbench.plots.tags import Tags
+from workbench.theme import Theme
+
+KEY_STEP = 4.0  # pixels
+
+
+class Grip:
+    """`x` and `y` are where it is drawn, in the axes' units; NaN along a line."""
+
+    cursor = Qt.CursorShape.OpenHandCursor
+
+    def __init__(self, handle: Any, theme: Theme, x: float, y: float, item: int = 0) -> None:
+        self.handle, self.x, self.y, self.item = handle, x, y, item
+        palette = inks(handle.colour, theme)
+        self.colour = tint(palette.colours[0 if palette.codes is None else palette.codes[item]])
+        self.label = tr(handle.label)
+
+    def stands_for(self, other: "Grip") -> bool:
+        """Whether it moves the same thing as a grip of an earlier plot."""
+        same = type(self) is type(other) and self.item == other.item
+        return same and self.handle.parameter == other.handle.parameter
+
+    def centre(self, frame: Frame) -> QPointF:
+        return frame.point(self.x, self.y)
+
+    def is_shown(self, frame: Frame) -> bool:
+        centre = self.centre(frame)
+        return math.isfinite(centre.x() + centre.y()) and grown(frame.rect, 1).contains(centre)
+
+    def distance(self, frame: Frame, point: QPointF) -> float:
+        """From its edge, in pixels."""
+        return QLineF(self.centre(frame), point).length() - 5
+
+    def move(self, frame: Frame, point: QPointF) -> dict[str, Any]:
+        """Go as near to the point as allowed, and return the parameters' new values."""
+        raise NotImplementedError
+
+    def nudge(self, frame: Frame, dx: int, dy: int) -> dict[str, Any]:
+        return self.move(frame, frame.clamp(self.centre(frame) + QPointF(dx, dy) * KEY_STEP))
+
+    def settle(self) -> None:
+        """Once released, go to the place that the written value stands for."""
+
+    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        raise NotImplementedError
+
+    def paint_label(self, painter: QPainter, frame: Frame, tags: Tags) -> None:
+        if self.label:
+            ink = QColor(tags.style.theme.ink)
+            tags.beside_point(painter, self.centre(frame), self.label, ink, 11 * tags.style.scale)
+
+    def _paint_halo(self, painter: QPainter, centre: QPointF, style: Style, lit: bool) -> None:
+        radius = (14 if lit else 11.5) * style.scale
+        painter.setPen(style.pen(tint(self.colour.rgba(), 0.9 if lit else 0.5), 1.0))
+        painter.setBrush(tint(self.colour.rgba(), 0.28 if lit else 0.16))
+        painter.drawEllipse(centre, radius, radius)
+
+
+class LineGrip(Grip):
+    handle: LineHandle
+
+    def __init__(self, handle: LineHandle, theme: Theme) -> None:
+        super().__init__(handle, theme, math.nan, math.nan)
+        self.upright = handle.axis == "x"
+        self.cursor = Qt.CursorShape.SizeHorCursor if self.upright else Qt.CursorShape.SizeVerCursor
+        self.position = handle.position
+
+    @property
+    def position(self) -> float:
+        return self.x if self.upright else self.y
+
+    @position.setter
+    def position(self, value: float) -> None:
+        setattr(self, self.handle.axis, float(value))
+
+    def _scale(self, frame: Frame) -> Scale:
+        return frame.x if self.upright else frame.y
+
+    def _line(self, frame: Frame) -> QLineF:
+        return line_across(frame.rect, self.handle.axis, self._scale(frame).pixel(self.position))
+
+    def centre(self, frame: Frame) -> QPointF:
+        return self._line(frame).center()
+
+    def distance(self, frame: Frame, point: QPointF) -> float:
+        offset = point - self.centre(frame)
+        return abs(offset.x() if self.upright else offset.y())
+
+    def move(self, frame: Frame, point: QPointF) -> dict[str, Any]:
+        return self._go(self._scale(frame).tidy_value(point.x() if self.upright else point.y()))
+
+    def _go(self, position: float) -> dict[str, Any]:
+        self.position = float(np.clip(position, *self.handle.limits))
+        return self.handle.changes(self.position)
+
+    def nudge(self, frame: Frame, dx: int, dy: int) -> dict[str, Any]:
+        handle, scale = self.handle, self._scale(frame)
+        push = (dx or -dy) if self.upright else (dy or -dx)
+        direction = push * math.copysign(1, scale.gain)
+        if handle.lookup is not None:
+            self.settle()
+            ahead = (np.asarray(handle.lookup[0], float) - self.position) * direction
+            steps = np.sort(ahead[ahead > 0])[: abs(push)]
+            return self._go(self.position + (steps[-1] / direction if len(steps) else 0.0))
+        target = scale.tidy_value(scale.pixel(self.position) + push * KEY_STEP)
+        if handle.integer and abs((target - self.position) * handle.factor) < abs(push):
+            target = self.position + direction / abs(handle.factor)
+        return self._go(target)
+
+    def settle(self) -> None:
+        handle = self.handle
+        if handle.lookup is not None:
+            positions = np.asarray(handle.lookup[0], float)
+            self.position = positions[np.argmin(np.abs(positions - self.position))]
+        elif handle.integer:
+            self.position = (
+                round(handle.offset + handle.factor * self.position) - handle.offset
+            ) / handle.factor
+
+    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        line = self._line(frame)
+        if lit:
+            painter.setPen(style.pen(tint(self.colour.rgba(), 0.2), 8))
+            painter.drawLine(line)
+        painter.setPen(style.pen(self.colour, 1.8))
+        painter.drawLine(line)
+        painter.save()
+        painter.translate(line.center())
+        painter.rotate(0 if self.upright else 90)
+        painter.scale(style.scale, style.scale)
+        painter.setPen(style.pen(self.colour, 1.4 / style.scale))
+        painter.setBrush(self.colour if lit else QColor(style.theme.paper))
+        painter.drawRoundedRect(QRectF(-5, -11, 10, 22), 4, 4)
+        painter.setPen(style.pen(style.theme.paper if lit else self.colour, 1 / style.scale))
+        painter.drawLines([QLineF(x, -5, x, 5) for x in (-1.5, 1.5)])
+        painter.restore()
+
+    def paint_label(self, painter: QPainter, frame: Frame, tags: Tags) -> None:
+        if self.label:
+            tags.beside_line(painter, self._line(frame), self.label, self.colour)
+
+
+class PointGrip(Grip):
+    handle: PointsHandle
+
+    def __init__(self, handle: PointsHandle, theme: Theme, item: int) -> None:
+        super().__init__(handle, theme, float(handle.xy[item][0]), float(handle.xy[item][1]), item)
+        if item < len(handle.names):
+            self.label = tr(handle.names[item])
+        elif len(handle.xy) > 1:
+            self.label = ""  # the legend names them all
+
+    def move(self, frame: Frame, point: QPointF) -> dict[str, Any]:
+        self.x = float(np.clip(frame.x.tidy_value(point.x()), *self.handle.x_limits))
+        self.y = float(np.clip(frame.y.tidy_value(point.y()), *self.handle.y_limits))
+        return self.handle.changes(self.item, self.x, self.y)
+
+    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        centre = self.centre(frame)
+        self._paint_halo(painter, centre, style, lit)
+        path = outline(self.handle.shape, 12 * style.scale).translated(centre)
+        painter.strokePath(path, style.pen(style.theme.paper, 4))
+        painter.setPen(style.pen(style.theme.ink, 1.4))
+        painter.setBrush(self.colour)
+        painter.drawPath(path)
+
+
+class BeadGrip(Grip):
+    handle: CurveHandle
+
+    def __init__(self, handle: CurveHandle, theme: Theme) -> None:
+        super().__init__(handle, theme, float(handle.x[handle.index]), float(handle.y[handle.index]))
+        self.vertex = handle.index
+
+    def _pixels(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
+        x, y = flatten(frame.x.axis, self.handle.x), flatten(frame.y.axis, self.handle.y)
+        return frame.x.pixels(x), frame.y.pixels(y)
+
+    def move(self, frame: Frame, point: QPointF) -> dict[str, Any]:
+        x, y = self._pixels(frame)
+        return self._go(int(np.argmin(np.nan_to_num(np.hypot(x - point.x(), y - point.y()), nan=np.inf))))
+
+    def nudge(self, frame: Frame, dx: int, dy: int) -> dict[str, Any]:
+        x, _y = self._pixels(frame)
+        stride = (dx or -dy) * max(len(x) // 200, 1) * (1 if x[-1] >= x[0] else -1)
+        return self._go(min(max(self.vertex + stride, 0), len(x) - 1))
+
+    def _go(self, vertex: int) -> dict[str, Any]:
+        self.vertex, self.x, self.y = vertex, float(self.handle.x[vertex]), float(self.handle.y[vertex])
+        return self.handle.changes(vertex)
+
+    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        centre = self.centre(frame)
+        self._paint_halo(painter, centre, style, lit)
+        painter.setPen(style.pen(style.theme.paper, 2))
+        painter.setBrush(self.colour)
+        painter.drawEllipse(centre, 6.5 * style.scale, 6.5 * style.scale)
+
+
+def _grips_of(handle: Handle, theme: Theme) -> list[Grip]:
+    if isinstance(handle, LineHandle):
+        return [LineGrip(handle, theme)]
+    if isinstance(handle, PointsHandle):
+        return [PointGrip(handle, theme, item) for item in range(len(handle.xy))]
+    assert isinstance(handle, CurveHandle)
+    return [BeadGrip(handle, theme)] if len(handle.x) else []
+
+
+def grips_of(plot: Plot, theme: Theme) -> list[Grip]:
+    return [grip for handle in plot.handles for grip in _grips_of(handle, theme)]

@@ -1,0 +1,136 @@
+"""Text at points. Labels that would overlap wait until the user zooms in."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Ints
+from engine.views import Labels, Plot
+from workbench.language import tr
+from workbench.plots.frame import Frame, View, grown, moved_into
+from workbench.plots.layers.base import Extent, Layer, extent_of, inside
+from workbench.plots.palette import tint
+from workbench.plots.style import Lettering, Style
+from workbench.theme import Theme
+
+SMALLEST_TYPE = 7
+MOST_TRIED = 1_500
+_DIRECTIONS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+class Crowd:
+    """The places that labels have taken, filed by squares of the screen."""
+
+    SQUARE = 48
+
+    def __init__(self) -> None:
+        self.boxes: list[QRectF] = []
+        self._filed: dict[tuple[int, int], list[QRectF]] = defaultdict(list)
+
+    def admit(self, box: QRectF) -> bool:
+        left, top, right, bottom = (int(edge // self.SQUARE) for edge in box.getCoords())  # type: ignore[attr-defined]
+        squares = [self._filed[x, y] for x in range(left, right + 1) for y in range(top, bottom + 1)]
+        if any(box.intersects(other) for square in squares for other in square):
+            return False
+        for square in (self.boxes, *squares):
+            square.append(box)
+        return True
+
+
+class LabelsLayer(Layer[Labels]):
+    def __init__(self, mark: Labels, plot: Plot, theme: Theme) -> None:
+        super().__init__(mark, plot, theme)
+        self.x, self.y = self.flat_pair(mark.x, mark.y)
+        self._placed: dict[int, tuple[QRectF, Lettering]] = {}
+
+    def extents(self) -> tuple[Extent | None, Extent | None]:
+        x, y = extent_of(self.x), extent_of(self.y)
+        return x and x._replace(below=0.0, above=0.0), y and y._replace(below=0.0, above=0.0)
+
+    def _lines(self, item: int) -> list[str]:
+        return tr(self.mark.texts[item]).split("\n")
+
+    def _candidates(self, frame: Frame, style: Style) -> list[tuple[int, QRectF, Lettering]]:
+        """Each label in view that has the room it asks for, with its box and type."""
+        mark = self.mark
+        font = style.lettering(11.5 * mark.scale, mark.bold)
+        wide, tall = math.inf, math.inf
+        if mark.room is not None:
+            wide, tall = abs(mark.room[0] * frame.x.gain), abs(mark.room[1] * frame.y.gain)
+            if min(wide, tall) < SMALLEST_TYPE:
+                return []
+        items = self.items_in(frame.under(grown(frame.rect, 1)))
+        x, y = frame.x.pixels(self.x[items]), frame.y.pixels(self.y[items])
+        if len(items) > MOST_TRIED:  # only the first at each spot has a chance
+            spots = x // (2 * font.size) * 10_000 + y // font.size
+            first = np.sort(np.unique(spots, return_index=True)[1])[:MOST_TRIED]
+            items, x, y = items[first], x[first], y[first]
+        (dx, dy), gap, found = _DIRECTIONS[mark.anchor], 4 * style.scale, []
+        pad = 3 * style.scale * mark.boxed
+        for item, at_x, at_y in zip(items.tolist(), x.tolist(), y.tolist(), strict=True):
+            lines = self._lines(item)
+            width, height = max(map(font.width, lines)), 1.18 * font.size * len(lines)
+            if not width:
+                continue
+            size = int(font.size * min(1.0, (wide - 2 * pad - 1) / width, (tall - pad) / height))
+            if size < min(SMALLEST_TYPE, font.size):
+                continue
+            width, height = width * size / font.size + 2 * pad, height * size / font.size + pad
+            left, top = at_x + (dx - 1) * width / 2 + dx * (gap + 2), at_y + (dy - 1) * height / 2 + dy * gap
+            found.append((item, QRectF(left, top, width, height), Lettering(size, mark.bold)))
+        return found
+
+    def reach(self, frame: Frame, style: Style) -> QRectF:
+        """The frame, widened to hold every label whole."""
+        room = frame.rect
+        if self.mark.room is None and len(self.x) <= 200:
+            for _item, box, _font in self._candidates(frame, style):
+                room = room.united(grown(box, 2))
+        return room
+
+    def place(self, frame: Frame, style: Style, crowd: Crowd) -> None:
+        self._placed = {}
+        for item, box, font in self._candidates(frame, style):
+            box = box if self.mark.room else moved_into(box, frame.rect)
+            if crowd.admit(grown(box, -0.5)):
+                self._placed[item] = box, font
+
+    def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        mark, theme = self.mark, style.theme
+        align = (1 - _DIRECTIONS[mark.anchor][0]) / 2
+        codes = self.codes(np.array(list(self._placed), int)).tolist()
+        for code, (item, (box, font)) in zip(codes, self._placed.items(), strict=True):
+            selected = self.share is not None and self.share[item] == 1
+            if mark.boxed or selected:
+                painter.setPen(style.hairline(theme.ink if selected else theme.faint))
+                painter.setBrush(tint(theme.paper, 0.92))
+                painter.drawRoundedRect(box if mark.boxed else grown(box, 1.5), 3, 3)
+            painter.setPen(tint(self.inks.colours[code], mark.opacity))
+            lines, pad = self._lines(item), 3 * style.scale * mark.boxed
+            x = box.left() + pad + align * (box.width() - 2 * pad)
+            for row, line in enumerate(lines):
+                font.draw(
+                    painter,
+                    line,
+                    x,
+                    box.center().y() + (row - (len(lines) - 1) / 2) * 1.18 * font.size,
+                    align,
+                )
+
+    def items_in(self, box: View) -> Ints:
+        return np.flatnonzero(inside(self.x, self.y, box))
+
+    def item_at(self, frame: Frame, point: QPointF) -> int | None:
+        if not (self.responds or self.mark.details):
+            return None
+        return next((item for item, (box, _font) in self._placed.items() if box.contains(point)), None)
+
+    def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
+        if item in self._placed:
+            painter.fillRect(grown(self._placed[item][0], 1.5), tint(style.theme.accent, 0.15))
+
+    def coordinates(self, item: int) -> list[tuple[str, str]]:
+        return [("", " ".join(self._lines(item)))]
