@@ -1,0 +1,74 @@
+"""Points out what looks wrong in typed columns, and changes nothing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.data.readers.reading import Reading, quoted_list
+from engine.data.table import Column, number_text
+from engine.errors import Fix
+from engine.text import _, listing
+
+LOW_CODES = (-9, -99, -200, -888, -999, -9999, -99999, -999999, -99.9, -99.99, -999.9, -999.99, -9999.9)
+HIGH_CODES = (99, 999, 9999, 99999, 999999, 9999999, 999.9, 9999.9)
+MOST_COMPARED_LEVELS = 200
+
+
+def check_columns(columns: Sequence[Column], reading: Reading) -> None:
+    suspects = defaultdict(list)
+    for column in columns:
+        if column.is_numeric and column.role != "label":
+            for code in _missing_codes(column):
+                suspects[number_text(code)].append(column.name)
+    for text, names in suspects.items():
+        reading.warn(
+            _(
+                "{code} lies far from the other values of {names}. It may be a code for “missing”.",
+                code=text,
+                names=quoted_list(names),
+            ),
+            Fix(_("Treat {code} as missing", code=text), {"missing": [*reading.options.missing, text]}),
+        )
+    if twins := [each for column in columns if column.type == "nominal" for each in _twins(column)]:
+        reading.warn(
+            _(
+                "These differ only in capitals, and count as different categories: {values}.",
+                values=listing(twins, 3),
+            )
+        )
+
+
+def _missing_codes(column: Column) -> list[float]:
+    values = column.values
+    if len(values) == 0:
+        return []
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if low not in (*LOW_CODES, -1) and high not in HIGH_CODES:
+        return []
+    others = np.unique(
+        values[
+            (values > low if low < 0 else values >= low)
+            & (values < high if high in HIGH_CODES else values <= high)
+        ]
+    )
+    if len(others) < 2:
+        return []
+    codes = []
+    is_lone_minus_one = (
+        low == -1 and len(others) > 10 and others[0] > 0 and np.count_nonzero(values == low) > 1
+    )
+    if is_lone_minus_one or (low in LOW_CODES and low < 3 * others[0]):
+        codes.append(low)
+    if high in HIGH_CODES and high > (4 if high < 100 else 2) * others[-1]:
+        codes.append(high)
+    return codes
+
+
+def _twins(column: Column) -> list[str]:
+    if len(column.levels) > MOST_COMPARED_LEVELS:
+        return []
+    spellings = defaultdict(list)
+    for level in column.levels:
+        spellings[level.casefold()].append(level)
+    return [" / ".join(each) for each in spellings.values() if len(each) > 1 and len(each[0]) > 2]

@@ -1,0 +1,62 @@
+"""Which character separates the cells of a text."""
+
+import csv
+import re
+from collections import Counter
+
+from engine.data.import_options import SEPARATORS
+from engine.data.spelling import is_missing_among_values, is_value, read_number
+
+SAMPLE_LINES = 200
+SAMPLE_LETTERS = 200_000
+
+
+def find_separator(text: str) -> str:
+    """The name of the separator that cuts most lines into the same number of cells."""
+    lines = [line for line in text.split("\n")[:SAMPLE_LINES] if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = lines[: max(5, SAMPLE_LETTERS * len(lines) // (sum(map(len, lines)) or 1))]
+    scores = {name: _score(lines, character) for name, character in SEPARATORS.items() if character}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else "none"
+
+
+def _score(lines: list[str], separator: str) -> float:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    rows = list(csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width = max(widths, key=lambda each: (widths[each], each))
+    typical = [row for row in rows if len(row) == width]
+    share = len(typical) / len(rows)
+    if _is_one_column(rows, typical, separator, share):
+        return 0.0
+    # Commas and spaces also occur inside cells, so they win only when they are clearly more regular.
+    return share * {",": 0.7, " ": 0.4}.get(separator, 1.0) * (1 - 0.5 / width)
+
+
+def _is_one_column(rows: list[list[str]], typical: list[list[str]], separator: str, share: float) -> bool:
+    """Whether the separator is only part of what one column holds: names, sentences, dates or 1,5."""
+    cells = [cell.strip() for row in typical[-20:] for cell in row[:50]]
+    values = sum(is_value(cell) or is_missing_among_values(cell) for cell in cells) / len(cells)
+    lines = [separator.join(row) for row in typical[-20:]]
+    has_one_name = len(rows[0]) == 1 and all(len(row) > 1 or is_value(row[0]) for row in rows[1:2])
+    if separator == " ":
+        if all(map(is_value, lines)) and (has_one_name or any(":" in line for line in lines)):
+            return True
+        return values < 0.2 and (share < 1 or len(rows) < 3)
+    if separator == "," and has_one_name and all(_is_number(line) for line in lines):
+        return True
+    if values >= 0.3 and len(typical) > 1:
+        return False
+    is_prose = sum(bool(re.search(r"\w[,;] \w+ \w", line)) for line in lines) > len(lines) / 2
+    lone = sum(len(row) == 1 for row in rows) / len(rows)
+    is_headed = len(rows[0]) == len(typical[0])
+    return (lone > 0.5 and not is_headed) or lone > 0.8 or (is_prose and (share < 0.9 or not is_headed))
+
+
+def _is_number(text: str) -> bool:
+    point, comma, _unit = read_number(text)
+    return point == point or comma == comma
