@@ -23,7 +23,7 @@ class Ruler:
         """Tick texts are cut short at `most` pixels from the frame."""
         self.axis, self.style, self.most = scale.axis, style, most
         self.font, self.title_font = style.lettering(11), style.lettering(12)
-        self.title = "" if self.axis.hidden else tr(self.axis.label)
+        self.title = [] if self.axis.hidden or not self.axis.label else [tr(self.axis.label)]  # its lines
         self.gap = 6 * style.scale
         self.ticks: list[Tick] = []
         self.depth = 0.0  # of the tick texts
@@ -32,14 +32,15 @@ class Ruler:
 
     @property
     def thickness(self) -> float:
-        return self.depth + self.gap * bool(self.ticks) + (self.title_font.height + 2) * bool(self.title)
+        title = (0.9 * self.title_font.height * len(self.title) + 3) * bool(self.title)
+        return self.depth + self.gap * bool(self.ticks) + title
 
     def _choose(self, scale: Scale) -> None:
         raise NotImplementedError
 
     def _cut(self, room: float) -> float:
         """Shorten the texts, and return the width of the widest."""
-        self.ticks = [Tick(pixel, self.font.elide(text, room)) for pixel, text in self.ticks]
+        self.ticks = [Tick(pixel, self.font.elide_name(text, room)) for pixel, text in self.ticks]
         return max((self.font.width(tick.text) for tick in self.ticks), default=0.0)
 
     def _paint_lines(self, painter: QPainter, lines: list[QLineF], opacity: float, role: str) -> None:
@@ -49,6 +50,10 @@ class Ruler:
 
 class Upright(Ruler):
     def _choose(self, scale: Scale) -> None:
+        room = scale.length + 24 * self.style.scale  # the title may reach down beside the other axis
+        for title in self.title[:1]:
+            self.title_font, _cut = fitted(self.title_font, title, room)
+            self.title = self.title_font.wrap(title, room, 2)
         if self.axis.names is not None:
             count = len(self.axis.names)
             if self.font.size * 0.72 * count <= scale.length < self.font.size * 1.1 * count:
@@ -56,7 +61,7 @@ class Upright(Ruler):
             self.ticks = named_ticks(scale, self.font.size * 1.02)
             self.depth = self._cut(self.most)
         else:
-            spacing = (20 + scale.length / 18) * self.style.scale
+            spacing = (17 + scale.length / 18) * self.style.scale
             self.ticks = ticks(scale, lambda _text: self.font.height, spacing)
             self.depth = 6 * math.ceil(self._cut(math.inf) / 6)  # in steps, so the frame seldom shifts
 
@@ -78,11 +83,13 @@ class Upright(Ruler):
         painter.setPen(QColor(self.style.theme.muted if self.axis.names is None else self.style.theme.ink))
         for y, text in self.ticks:
             self.font.draw(painter, text, edge + out * self.gap, y, 0 if self.axis.opposite else 1)
-        font, title = fitted(self.title_font, self.title, bounds.height())
-        half = font.width(title) / 2
-        y = max(min(rect.center().y(), bounds.bottom() - half), bounds.top() + half)
+        font, step = self.title_font, 0.9 * self.title_font.height
+        half = max(map(font.width, self.title), default=0.0) / 2
+        y = min(max(rect.center().y(), rect.top() + half - 4), bounds.bottom() + 4 - half)
+        left = edge + self.thickness - step * len(self.title) if self.axis.opposite else edge - self.thickness
         painter.setPen(QColor(self.style.theme.ink))
-        font.draw_turned(painter, title, edge + out * (self.thickness - font.height / 2), y, -90, 0.5)
+        for row, line in enumerate(self.title):
+            font.draw_turned(painter, line, left + (row + 0.5) * step, y, -90, 0.5)
 
 
 class Level(Ruler):
@@ -91,7 +98,7 @@ class Level(Ruler):
     def _choose(self, scale: Scale) -> None:
         font = self.font
         if self.axis.names is None:
-            spacing = (34 + scale.length / 18) * self.style.scale
+            spacing = (26 + scale.length / 20) * self.style.scale
             self.ticks = ticks(scale, lambda text: font.width(text) + font.size * 0.8, spacing)
         else:
             self.ticks = named_ticks(scale, font.size * 1.3)
@@ -125,11 +132,11 @@ class Level(Ruler):
         painter.setPen(QColor(self.style.theme.muted if self.axis.names is None else self.style.theme.ink))
         for x, text in self.ticks:
             if self.slanted:
-                text = self.font.elide(text, (x - bounds.left() + 4) / _SINE)
+                text = self.font.elide_name(text, (x - bounds.left() + 4) / _SINE)
                 self.font.draw_turned(painter, text, x, edge + out * (self.gap + 2), -out * SLANT, 1)
             else:
                 _draw_inside(painter, self.font, text, x, edge + out * (self.gap + self.depth / 2), bounds)
-        font, title = fitted(self.title_font, self.title, bounds.width())
+        font, title = fitted(self.title_font, "".join(self.title), bounds.width())
         painter.setPen(QColor(self.style.theme.ink))
         y = edge + out * (self.thickness - font.height / 2)
         _draw_inside(painter, font, title, rect.center().x(), y, bounds)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from engine.text import _
@@ -61,8 +61,17 @@ class Header:
         self.entries: list[tuple[float, int, str, Swatch | None]] = []  # left, row, name, swatch
         self._flow(legend, 2 if rows < 19 else 3 if rows < 34 else 4)
         self._top = bounds.top() + (self.title_font.height + 1) * bool(self.title)
-        rows_used = len(self.caption) + (self.entries[-1][1] + 1 if self.entries else 0)
-        self.height = self._top - bounds.top() + rows_used * self.font.height
+        self._corner = QPointF(
+            bounds.left(), self._top + len(self.caption) * self.font.height
+        )  # of the legend
+        self.height = self._corner.y() - bounds.top()
+        if self.entries:
+            left, row, text, swatch = self.entries[-1]
+            spare = width - left - self._swatch_width(swatch) - 4 - self.font.width(text)
+            if rows < 19 and not row and spare > self.title_font.width(self.title) + 14:
+                self._corner = QPointF(bounds.left() + spare, bounds.top() + 1)  # beside the title
+            else:
+                self.height += (row + 1) * self.font.height
 
     def _swatch_width(self, swatch: Swatch | None) -> float:
         return 0.0 if swatch is None else (16 if swatch.kind == "line" else 10) * self.style.scale
@@ -100,9 +109,7 @@ class Header:
         for row, line in enumerate(self.caption):
             self.font.draw(painter, line, left, self._top + (row + 0.5) * step)
         for offset, row, text, swatch in self.entries:
-            box = QRectF(
-                left + offset, self._top + (len(self.caption) + row) * step, self._swatch_width(swatch), step
-            )
+            box = QRectF(offset, row * step, self._swatch_width(swatch), step).translated(self._corner)
             if swatch is not None:
                 paint_swatch(painter, self.style, swatch, box)
             painter.setPen(QColor(theme.ink if swatch else theme.muted))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QColor
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.views.marks import Colour, Groups, Shades
 from workbench.theme import Theme
 
@@ -15,17 +15,19 @@ _LIGHT = {
     "cluster": "#1f6fd0 #f0a01e #d9609f #17704a #62c3ee #8a4f1d #a4c639 #3a3480 #f08f7f #5f7d8c",
     "class": "#6a3d9a #2fb5a3 #cc4125 #c9b52e #1d4f5e #ee93c0 #6b7a1e #9d9bf0 #7d1d3f #c79a6b",
     "series": "#1f6fd0 #e06a14 #1a9e7c #8a3f9e #d4ae12 #56b4e9 #8a4f1d #e27bb1 #44546a #8db33a",
+    "sequential": "#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #f5e11f",
+    "diverging": "#1b549b #3f8bc0 #92c5de #d5e6f0 #f3f2f0 #fbdcc9 #f4a582 #d6604d #a81529",
+    "heat": "#fff3d1 #fedf94 #febf5a #fd9a3f #f8692f #e0351f #b3122a #7a0a33 #45062e",
+    "grey": "#ffffff #101010",
 }
 _DARK = {
     "cluster": "#4c97f0 #f7b03c #e56fae #2f9e6e #a0e0fa #b8733a #c0de5c #8a7fe0 #f7a99c #8aa5b3",
     "class": "#a274e0 #5fdcc8 #ee6547 #e6d455 #3f8ea6 #f7b3d5 #8fa335 #c0befa #c9527c #d4ac80",
     "series": "#5aa5f5 #f58a3c #3cc7a0 #b870cc #ecd04a #a0dcfa #b8733a #f0a0c8 #8f9fb5 #aed05c",
-}
-_SCHEMES = {
-    "sequential": "#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #f5e11f",
-    "diverging": "#1b549b #3f8bc0 #92c5de #d5e6f0 #f6f5f3 #fbdcc9 #f4a582 #d6604d #a81529",
-    "heat": "#fff3d1 #fedf94 #febf5a #fd9a3f #f8692f #e0351f #b3122a #7a0a33 #45062e",
-    "grey": "#ffffff #101010",
+    "sequential": "#52308c #3f5499 #2c728e #21918c #28ae80 #5ec962 #addc30 #f5e11f",
+    "diverging": "#9fd4ff #4f9fe6 #326aa3 #324760 #33373e #613c3a #a84a3e #e8704f #ffb48c",
+    "heat": "#3a2438 #6e1f45 #a82438 #dc4227 #f8742f #fda23f #fecb6a #fff0bd",
+    "grey": "#171b22 #f4f4f4",
 }
 SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus", "star")
 SHADE_COUNT = 255
@@ -57,12 +59,8 @@ def group_shape(index: int) -> str:
 
 @cache
 def scheme_colours(scheme: str, dark: bool = False) -> tuple[int, ...]:
-    """From low to high. On dark paper the ramps that start from white are turned round."""
-    stops = np.array([QColor(name).getRgb() for name in _SCHEMES[scheme].split()])
-    if dark and scheme in ("heat", "grey"):
-        stops = stops[::-1]
-    if dark and scheme == "sequential":
-        stops = stops[1:]
+    """From low to high."""
+    stops = np.array([QColor(name).getRgb() for name in (_DARK if dark else _LIGHT)[scheme].split()])
     at = np.linspace(0, len(stops) - 1, SHADE_COUNT)
     red, green, blue = (np.interp(at, range(len(stops)), stops[:, part]).astype(int) for part in range(3))
     return tuple((0xFF000000 | red << 16 | green << 8 | blue).tolist())
@@ -98,6 +96,16 @@ def inks(colour: Colour, theme: Theme) -> Inks:
     if is_hue:
         return Inks((group_colour(palette, int(index), theme.is_dark),), (group_shape(int(index)),))
     return Inks((QColor(getattr(theme, colour)).rgba(),), ("circle",))
+
+
+def faded(argb: Ints, opacity: float | Floats) -> Ints:
+    """Opaque or blank ARGB numbers, made partly transparent."""
+    return argb & ((np.clip(opacity, 0, 1) * 255).astype(np.uint32) << 24 | 0xFFFFFF)
+
+
+def lightness(argb: Ints) -> Floats:
+    """From 0 for black to 1 for white."""
+    return (0.27 * (argb >> 16 & 255) + 0.63 * (argb >> 8 & 255) + 0.1 * (argb & 255)) / 255
 
 
 def tint(colour: int | str, opacity: float = 1.0) -> QColor:

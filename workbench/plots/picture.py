@@ -167,9 +167,9 @@ class Picture:
                 if not self.images:
                     ruler.paint_grid(painter, frame.rect)
                 ruler.paint(painter, frame, layout.bounds)
-        for layer in self.layers:
+        for index, layer in enumerate(self.layers):
             if isinstance(layer, LabelsLayer) and layout.header:
-                layer.place(frame, style, crowd)
+                layer.place(frame, style, crowd, self.layers[:index])
             painter.save()
             painter.setClipRect(frame.rect)
             layer.paint(painter, frame, style)

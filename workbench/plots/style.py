@@ -31,6 +31,12 @@ class Lettering(NamedTuple):
             return text
         return _metrics(self).elidedText(text, Qt.TextElideMode.ElideRight, room)
 
+    def elide_name(self, name: str, room: float) -> str:
+        """Short names such as "feature 12" differ at their end, so they lose their middle instead."""
+        if len(name) > 32 or self.width(name) <= room:
+            return self.elide(name, room)
+        return _metrics(self).elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
     def wrap(self, text: str, room: float, most: int) -> list[str]:
         """Break at spaces, or anywhere in Chinese; what does not fit in `most` lines is elided."""
         lines: list[str] = []

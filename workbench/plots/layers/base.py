@@ -84,6 +84,10 @@ class Layer(Generic[M]):
     def items_in(self, box: View) -> Ints:
         return np.empty(0, int)
 
+    def fill_at(self, x: Floats, y: Floats) -> Ints:
+        """The ARGB colour with which it fills each of these places; 0 where it does not."""
+        return np.zeros(len(x), np.uint32)
+
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
         """Show which item the mouse is on."""
 

@@ -19,9 +19,12 @@ from workbench.plots.layers.base import (
     readings,
     standing_on_zero,
 )
-from workbench.plots.palette import inks, tint
+from workbench.plots.palette import faded, inks, tint
 from workbench.plots.style import Style
 from workbench.theme import Theme
+
+
+MOST_SEARCHED = 2_000  # bars, for the colour behind a label
 
 
 class BarsLayer(Layer[Bars]):
@@ -86,6 +89,17 @@ class BarsLayer(Layer[Bars]):
 
     def items_in(self, box: View) -> Ints:
         return overlapping(self.x0, self.y0, self.x1, self.y1, box)
+
+    def fill_at(self, x: Floats, y: Floats) -> Ints:
+        items = self.items_in(((x.min(), x.max()), (y.min(), y.max())))[-MOST_SEARCHED:]
+        if not len(items):
+            return super().fill_at(x, y)
+        x, y = x[:, None], y[:, None]
+        on = ((x > self.x0[items]) != (x > self.x1[items])) & ((y > self.y0[items]) != (y > self.y1[items]))
+        colours = np.array(self.inks.colours, np.uint32)[self.codes(items[on.argmax(axis=1)])]
+        return faded(
+            colours, on.any(axis=1) * self.mark.opacity * (1.0 if self.share is None else UNSELECTED)
+        )
 
     def item_at(self, frame: Frame, point: QPointF) -> int | None:
         for reach in (0, 3):  # a bar too thin to hit is found from nearby

@@ -12,6 +12,7 @@ from engine.arrays import Floats, Ints
 from engine.views import Image, Plot
 from workbench.plots.frame import Frame, Scale, View, unflatten
 from workbench.plots.layers.base import UNSELECTED, Extent, Layer, Swatch, readings
+from workbench.plots.palette import faded
 from workbench.plots.style import Style
 from workbench.theme import Theme
 
@@ -82,7 +83,15 @@ class ImageLayer(Layer[Image]):
             strength = strength * np.nan_to_num(self.mark.strength)
         if self.share is not None:
             strength = strength * np.where(self.share > 0, 1.0, UNSELECTED).reshape(argb.shape)
-        return argb & ((np.clip(strength, 0, 1) * 255).astype(np.uint32) << 24 | 0xFFFFFF)
+        return faded(argb, strength)
+
+    def fill_at(self, x: Floats, y: Floats) -> Ints:
+        fills = super().fill_at(x, y)
+        if not self.is_empty:
+            column, row = (x - self.across.first) / self.across.step, (y - self.up.first) / self.up.step
+            on = (column >= 0) & (column < self.across.count) & (row >= 0) & (row < self.up.count)
+            fills[on] = self._argb[row[on].astype(int), column[on].astype(int)]
+        return fills
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         if self.is_empty:

@@ -2,6 +2,8 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -12,12 +14,13 @@ from engine.views import Labels, Plot
 from workbench.language import tr
 from workbench.plots.frame import Frame, View, grown, moved_into
 from workbench.plots.layers.base import Extent, Layer, extent_of, inside
-from workbench.plots.palette import tint
+from workbench.plots.palette import lightness, tint
 from workbench.plots.style import Lettering, Style
 from workbench.theme import Theme
 
 SMALLEST_TYPE = 7
 MOST_TRIED = 1_500
+WHITE, BLACK = 0xFFFFFFFF, 0xFF161C26
 _DIRECTIONS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -45,6 +48,7 @@ class LabelsLayer(Layer[Labels]):
         super().__init__(mark, plot, theme)
         self.x, self.y = self.flat_pair(mark.x, mark.y)
         self._placed: dict[int, tuple[QRectF, Lettering]] = {}
+        self._colours = np.empty(0, int)  # of those placed
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
         x, y = extent_of(self.x), extent_of(self.y)
@@ -91,24 +95,42 @@ class LabelsLayer(Layer[Labels]):
                 room = room.united(grown(box, 2))
         return room
 
-    def place(self, frame: Frame, style: Style, crowd: Crowd) -> None:
+    def place(self, frame: Frame, style: Style, crowd: Crowd, under: Sequence[Layer[Any]]) -> None:
         self._placed = {}
         for item, box, font in self._candidates(frame, style):
             box = box if self.mark.room else moved_into(box, frame.rect)
             if crowd.admit(grown(box, -0.5)):
                 self._placed[item] = box, font
+        self._colours = np.array(self.inks.colours)[self.codes(np.array(list(self._placed), int))]
+        if self._placed and not self.mark.boxed:
+            self._stand_out(frame, under)
+
+    def _stand_out(self, frame: Frame, under: Sequence[Layer[Any]]) -> None:
+        """Text that would be lost on the cell or bar behind it turns black or white."""
+        centres = [box.center() for box, _font in self._placed.values()]
+        x, y = np.array([(frame.x.flat(at.x()), frame.y.flat(at.y())) for at in centres]).T
+        behind = np.full(len(x), tint(self.theme.paper).lightnessF())
+        filled = np.zeros(len(x), bool)
+        for layer in under:
+            if (fills := layer.fill_at(x, y)).any():
+                behind += (fills >> 24) / 255 * (lightness(fills) - behind)
+                filled |= fills >> 24 > 100
+        neutral = self.mark.colour in ("ink", "paper")
+        lost = filled & (neutral | (abs(lightness(self._colours) - behind) < 0.3))
+        self._colours[lost] = np.where(behind[lost] < 0.52, WHITE, BLACK)
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         mark, theme = self.mark, style.theme
         align = (1 - _DIRECTIONS[mark.anchor][0]) / 2
-        codes = self.codes(np.array(list(self._placed), int)).tolist()
-        for code, (item, (box, font)) in zip(codes, self._placed.items(), strict=True):
+        for colour, (item, (box, font)) in zip(self._colours.tolist(), self._placed.items(), strict=True):
             selected = self.share is not None and self.share[item] == 1
             if mark.boxed or selected:
                 painter.setPen(style.hairline(theme.ink if selected else theme.faint))
                 painter.setBrush(tint(theme.paper, 0.92))
                 painter.drawRoundedRect(box if mark.boxed else grown(box, 1.5), 3, 3)
-            painter.setPen(tint(self.inks.colours[code], mark.opacity))
+            painter.setPen(
+                tint(self.inks.colours[0] if selected and self.inks.codes is None else colour, mark.opacity)
+            )
             lines, pad = self._lines(item), 3 * style.scale * mark.boxed
             x = box.left() + pad + align * (box.width() - 2 * pad)
             for row, line in enumerate(lines):

@@ -21,7 +21,7 @@ from workbench.plots.layers.base import (
     readings,
 )
 from workbench.plots.layers.image import to_image
-from workbench.plots.palette import tint
+from workbench.plots.palette import faded, tint
 from workbench.plots.style import Style
 from workbench.plots.symbols import Symbols
 from workbench.theme import Theme
@@ -55,13 +55,13 @@ class PointsLayer(Layer[Points]):
         self._size = round(2 * min(max(2.5 * (room / max(count, 1)) ** 0.17 - 0.8, 2.5), 9.0)) / 2
         painter.setClipRect(grown(frame.rect, 7 * style.scale))
         opacity = self.mark.opacity * (0.88 if count > 50 and self.mark.size is None else 1.0)
-        faded = opacity if self.share is None else opacity * UNSELECTED
+        opacity *= 1.0 if self.share is None else UNSELECTED
         if count > MOST_SPRITES:
             self._paint_cloud(
-                painter, frame, style, None if 2 * count > len(shown) else np.flatnonzero(shown), faded
+                painter, frame, style, None if 2 * count > len(shown) else np.flatnonzero(shown), opacity
             )
         else:
-            self._paint_sprites(painter, frame, style, np.flatnonzero(shown), faded, self.mark.outlined)
+            self._paint_sprites(painter, frame, style, np.flatnonzero(shown), opacity, self.mark.outlined)
         if self.share is not None:
             chosen = np.flatnonzero(shown & (self.share > 0))
             if len(chosen) > MOST_SPRITES:
@@ -120,8 +120,8 @@ class PointsLayer(Layer[Points]):
             top[cells] = codes
         colours = np.array(self.inks.colours, np.uint32)[top.reshape(height, width)[1:-1, 1:-1]]
         density = np.log1p(np.arange(max(int(counts.max()), 1) + 1))
-        strength = np.where(density > 0, 0.4 + 0.6 * density / density[-1], 0.0) * opacity
-        mask = (strength * 255).astype(np.uint32) << 24 | 0xFFFFFF
+        strength = np.where(density > 0, 0.55 + 0.45 * density / density[-1], 0.0) * opacity
+        mask = faded(np.array(0xFFFFFFFF, np.uint32), strength)
         target = QRectF(rect.left(), rect.top(), (width - 2) * side, (height - 2) * side)
         painter.drawImage(target, to_image(colours & mask[counts]))
 
