@@ -23,7 +23,7 @@ from engine.stages.overview import (
 from engine.text import _
 from engine.views import Axis, Bars, Fact, Groups, Members, Plot, Points, Sheet, Worked, tex
 from engine.views.distributions import LARGEST, Variable, box_plot, count_axis, histogram
-from engine.views.marks import Colour, Image, Shades
+from engine.views.marks import Colour, Shades
 from engine.views.scatter import colour_by
 
 
@@ -133,22 +133,15 @@ def matrix(associations: Associations | None) -> Plot | None:
         return None
     names, values = associations.names, associations.values
     down, across = np.divmod(np.arange(values.size), len(names))
-    cells = Image(
-        (-0.5, len(names) - 0.5, -0.5, len(names) - 0.5),
-        colour=Shades(values, "r", "diverging", (-1, 1))
-        if associations.numeric
-        else Shades(values, "V", limits=(0, 1)),
+    numeric, count = associations.numeric, associations.available
+    return matrix_plot(
+        _("Correlations") if numeric else _("Associations (Cramér's V)"),
+        Shades(values, "r", "diverging", (-1, 1)) if numeric else Shades(values, "V", limits=(0, 1)),
+        names,
+        names,
         picks={"x_axis": [names[each] for each in across], "y_axis": [names[each] for each in down]},
-    )
-    return Plot(
-        _("Correlations") if associations.numeric else _("Associations (Cramér's V)"),
-        Axis(names=names),
-        Axis(names=names, reverse=True),
-        [cells],
-        caption=_(
-            "{shown} of {count:,} columns. Click a cell.", shown=len(names), count=associations.available
-        )
-        if associations.available > len(names)
+        caption=_("{shown} of {count:,} columns. Click a cell.", shown=len(names), count=count)
+        if count > len(names)
         else _("Click a cell to plot that pair."),
     )
 
@@ -265,7 +258,7 @@ LESSON = Lesson(
             "simpson",
             _("Simpson's paradox"),
             _("Over all penguins, longer bills are shallower. Within each species they are deeper."),
-            {"x_axis": "bill_length_mm", "y_axis": "bill_depth_mm"},
+            {"x_axis": "bill length", "y_axis": "bill depth"},
         ),
         Preset(
             "curved",
