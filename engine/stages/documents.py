@@ -1,15 +1,16 @@
 """From a text column to a sparse matrix of word counts and weights, saying what was left out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
+from engine.algorithms.decomposition.svd import NEGLIGIBLE
 from engine.algorithms.text.counts import WordCounts, count_words, prune
 from engine.algorithms.text.weights import Weights, rarity_of, weigh
 from engine.algorithms.text.words import split_words
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.errors import Fix, InputError
 from engine.runtime.parameters import Choice, Flag, Integer, Number, Words
@@ -17,9 +18,15 @@ from engine.runtime.reporting import checkpoint, inform
 from engine.stages.columns import target
 from engine.stages.prepare import SampleRows, refuse_above, usable_rows
 from engine.text import _
+from engine.views import Groups, Sheet
+from engine.views.marks import Colour, Values
+from engine.views.ranked import Ranked
+from engine.views.scatter import MOST_GROUPS
 
 MOST_DOCUMENTS = 200_000
 WORDS_IN_A_SENTENCE = 3
+MOST_READ = 100
+MOST_LETTERS_READ = 5000
 
 TextColumn = Annotated[
     str | None,
@@ -107,12 +114,16 @@ class Corpus:
     def words(self) -> tuple[str, ...]:
         return self.counts.words
 
-    def texts(self, documents: Ints | Sequence[int], most: int | None = None) -> list[str]:
-        """Each document's text, cut to `most` characters on one line if that is given."""
-        whole = (self.column.text(row) for row in self.rows[documents])
-        if most is None:
-            return list(whole)
-        return [" ".join(text[:most].split()) + "…" * (len(text) > most) for text in whole]
+    def text(self, document: int) -> str:
+        return self.column.text(self.rows[document])
+
+    def rows_with(self, word: int) -> Ints:
+        """The table positions of the documents that hold a word."""
+        return self.rows[self.counts.documents_with(word)]
+
+    def documents_at(self, rows: Ints) -> Ints:
+        """Which documents stand at these table positions."""
+        return np.flatnonzero(np.isin(self.rows, rows))
 
 
 def unpruned(text_column: Column, *, sample_rows: SampleRows = None) -> Corpus:
@@ -164,4 +175,57 @@ def weights(corpus: Corpus) -> Weights:
     return weigh(corpus.counts.matrix, rarity)
 
 
-DOCUMENTS = (target, text_column, unpruned, corpus, weights)
+def classes(corpus: Corpus, target: Column | None) -> Groups | None:
+    """Each document's class, where the target has few enough to colour by."""
+    if target is None or target is corpus.column or not target.has_at_most(MOST_GROUPS):
+        return None
+    codes, names = target.categories(corpus.rows)
+    return Groups(codes, names, rest=_("missing")) if names else None
+
+
+DOCUMENTS = (target, text_column, unpruned, corpus, weights, classes)
+
+
+def class_colour(classes: Groups | None, documents: Ints) -> Colour:
+    return "accent" if classes is None else replace(classes, codes=classes.codes[documents])
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """The positions of the `count` largest, largest first; ties go to the earlier."""
+    cut = np.partition(values, -count)[-count] if count < len(values) else -np.inf
+    near = np.flatnonzero(values >= cut)
+    return near[np.argsort(-values[near], kind="stable")[:count]]
+
+
+def word_list(corpus: Corpus, heading: str, loadings: Floats, lines: int, rows: Ints) -> Ranked:
+    """The heaviest words of a topic or concept, which stands for `rows`. Negative ones get a minus."""
+    sizes = np.abs(loadings)
+    words = largest(sizes, lines)
+    words = words[sizes[words] > NEGLIGIBLE]
+    texts = ["− " * bool(loadings[word] < 0) + corpus.words[word] for word in words]
+    return Ranked(
+        heading, texts, sizes[words] / sizes.max(), [corpus.rows_with(word) for word in words], rows
+    )
+
+
+def reading_sheet(
+    corpus: Corpus,
+    selection: Ints,
+    usual: Ints,
+    merit: Floats,
+    results: Mapping[str, np.ndarray],
+    caption: str,
+) -> Sheet:
+    """The selected documents in order of merit, else the `usual` ones, with their per-document results."""
+    chosen = corpus.documents_at(selection)
+    shown = chosen[largest(merit[chosen], MOST_READ)] if len(chosen) else usual
+    if len(chosen):
+        caption = _("{shown:,} of {count:,} selected documents", shown=len(shown), count=len(chosen))
+    columns: dict[str, Values] = {_("Row"): corpus.rows[shown] + 1}
+    columns |= {heading: values[shown] for heading, values in results.items()}
+    columns[_("Text")] = [_readable(corpus.text(document)) for document in shown]
+    return Sheet(columns, caption=caption)
+
+
+def _readable(text: str) -> str:
+    return text[:MOST_LETTERS_READ] + "…" * (len(text) > MOST_LETTERS_READ)

@@ -1,5 +1,6 @@
 """Principal components."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,17 +17,29 @@ class Components:
     variances: Floats  # (count,), over n - 1
     total_variance: float
 
+    def project(self, x: Floats, k: int) -> Floats:
+        """The scores (n, k) on the first k components."""
+        return np.concatenate([block @ self.axes[:k].T for block in _centred(x, self.mean)])
+
+    def squared_errors(self, x: Floats, scores: Floats) -> Floats:
+        """Each row's squared distance from what its scores rebuild."""
+        lengths = np.concatenate([np.einsum("nd,nd->n", block, block) for block in _centred(x, self.mean)])
+        return np.maximum(lengths - np.einsum("nk,nk->n", scores, scores), 0)
+
+
+def _centred(x: Floats, mean: Floats) -> Iterator[Floats]:
+    """Centring a block at a time keeps the digits of data far from zero, with no copy of x."""
+    return (x[start : start + BLOCK_ROWS] - mean for start in range(0, len(x), BLOCK_ROWS))
+
 
 def principal_components(x: Floats, count: int | None = None) -> Components:
     """The first `count` components of x (n, d), from the smaller of its two cross-product matrices."""
     from scipy.linalg import eigh
 
     n, d = x.shape
-    mean = x.mean(axis=0)
+    mean = np.ones(n) @ x / n  # several times quicker than x.mean(axis=0) on a tall matrix
     if d <= n:
-        # Centring a block at a time keeps the digits of data far from zero, with no copy of x.
-        blocks = (x[start : start + BLOCK_ROWS] - mean for start in range(0, n, BLOCK_ROWS))
-        product = sum((block.T @ block for block in blocks), np.zeros((d, d)))
+        product = sum((block.T @ block for block in _centred(x, mean)), np.zeros((d, d)))
     else:
         centred = x - mean
         product = centred @ centred.T

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import compress, count
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from engine.algorithms.text.stop_words import is_stop_word
 from engine.algorithms.text.words import split_words
@@ -37,8 +37,21 @@ class WordCounts:
         """How often each word occurs in all."""
         return self.matrix.sum(axis=0)
 
+    @cached_property
+    def _by_word(self) -> csc_array:
+        return self.matrix.tocsc()
+
+    def documents_with(self, word: int) -> Ints:
+        start, stop = self._by_word.indptr[word : word + 2]
+        return self._by_word.indices[start:stop]
+
     def keep(self, wanted: Bools) -> "WordCounts":
         return WordCounts(self.matrix[:, np.flatnonzero(wanted)], tuple(compress(self.words, wanted)))
+
+    def tally(self, words: Sequence[str]) -> csr_array:
+        """One row of counts, from words that are all ours."""
+        positions = np.array([self.position[word] for word in words], int)
+        return csr_array(np.bincount(positions, minlength=len(self.words))[None, :], dtype=float)
 
     def count_known(self, texts: Sequence[str]) -> csr_array:
         """The counts (texts, words) of our words in other texts."""

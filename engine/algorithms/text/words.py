@@ -18,3 +18,12 @@ def split_words(text: str) -> list[str]:
     # Splitting on a captured group puts the runs of Chinese, which has no spaces, at the odd places.
     parts = enumerate(HAN.split(plain))
     return [word for place, part in parts for word in (rjieba.cut(part) if place % 2 else WORD.findall(part))]
+
+
+def word_parts(word: str) -> list[str]:
+    """The words inside a Chinese compound, and the word itself."""
+    if not HAN.match(word):
+        return [word]
+    import rjieba
+
+    return rjieba.cut_for_search(word)

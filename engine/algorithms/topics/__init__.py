@@ -1,0 +1,1 @@
+"""Topic models: documents as mixtures of topics, topics as weights over words."""
