@@ -1,0 +1,1 @@
+"""Separating hyperplanes: which labellings they reach, and the widest margin."""

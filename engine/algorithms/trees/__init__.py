@@ -1,0 +1,1 @@
+"""Decision trees: impurity, candidate splits, growth and pruning."""
