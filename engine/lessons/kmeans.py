@@ -80,9 +80,9 @@ def clusters(points: Prepared, plane: Plane, fit: Fit, moment: Moment) -> Plot:
         "centres",
         plane.project(held),
         shape="circle" if by_hand else "diamond",
+        colour=report.cluster_colour(moment.placed, 0),
         values=points.encoder.to_units(held),
         basis=plane.basis * points.encoder.spread,
-        names=[report.cluster_name(label) for label in moment.placed],
         also={"start": "manual"},
     )
     assigned = moment.labels is not None

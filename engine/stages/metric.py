@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from engine.algorithms.distances import EUCLIDEAN, Distance
+from engine.arrays import Floats
 from engine.errors import Fix, InputError
 from engine.runtime.parameters import Choice, Number
 from engine.runtime.reporting import warn
@@ -17,6 +18,7 @@ METRICS = {
     "cosine": _("Cosine"),
     "pearson": _("Pearson"),
 }
+FEWEST_FEATURES = {"cosine": 2, "pearson": 3}
 USE_EUCLIDEAN = Fix(_("Use Euclidean distance"), {"metric": "euclidean"})
 
 Metric = Annotated[
@@ -43,7 +45,7 @@ MinkowskiP = Annotated[
 
 def metric(points: Prepared, *, metric: Metric = "euclidean", minkowski_p: MinkowskiP = 3.0) -> Distance:
     distance = Distance(metric, minkowski_p)
-    fewest = {"cosine": 2, "pearson": 3}.get(metric, 1)
+    fewest = FEWEST_FEATURES.get(metric, 1)
     if points.x.shape[1] < fewest:
         raise InputError(
             _(
@@ -53,7 +55,7 @@ def metric(points: Prepared, *, metric: Metric = "euclidean", minkowski_p: Minko
             ),
             USE_EUCLIDEAN,
         )
-    if distance.order > 2 and metric == "minkowski" and _overflows(points, minkowski_p):
+    if _overflows(points.x, distance):
         raise InputError(
             _("These values are too large to raise to the power p. Standardise them."),
             Fix(_("Standardise"), {"scale": "standard"}),
@@ -63,8 +65,16 @@ def metric(points: Prepared, *, metric: Metric = "euclidean", minkowski_p: Minko
     return distance
 
 
-def _overflows(points: Prepared, p: float) -> bool:
-    return points.x.max() - points.x.min() > 1e290 ** (1 / p)
+def _overflows(x: Floats, distance: Distance) -> bool:
+    return distance.name == "minkowski" and x.max() - x.min() > 1e290 ** (1 / distance.p)
+
+
+def usable_distances(x: Floats, minkowski_p: float) -> list[Distance]:
+    """Those that `metric` would accept for these rows."""
+    distances = [
+        Distance(name, minkowski_p) for name in METRICS if x.shape[1] >= FEWEST_FEATURES.get(name, 1)
+    ]
+    return [distance for distance in distances if not _overflows(x, distance)]
 
 
 def euclidean() -> Distance:

@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.views.marks import Area, Groups, Mark, Points, Segments, hue
+from engine.data.table import Table
+from engine.views.marks import Area, Groups, Labels, Mark, Points, Segments, Shape, hue
 from engine.views.plot import Plot
 from engine.views.scatter import Plane
 
 MOST_CELLS = 40
+MOST_NAMED_ROWS = 30
 REACH = 4  # cells run this many plot widths past the rows
 
 
@@ -37,7 +39,7 @@ def voronoi_cells(centres: Floats, frame: Floats) -> list[Floats]:
     return cells
 
 
-def territories(plane: Plane, centres: Floats, labels: Ints | None = None) -> list[Mark]:
+def territories(plane: Plane, centres: Floats) -> list[Mark]:
     """Tinted Voronoi cells with their borders. A projection of more features has no true ones."""
     if not plane.is_whole or centres.shape[1] != 2 or len(centres) > MOST_CELLS:
         return []
@@ -47,7 +49,7 @@ def territories(plane: Plane, centres: Floats, labels: Ints | None = None) -> li
     cells = [plane.project(cell) for cell in voronoi_cells(centres, frame)]
     tints = [
         Area(*cell.T, colour=hue("cluster", label), opacity=0.09)
-        for label, cell in zip(range(len(cells)) if labels is None else labels.tolist(), cells, strict=True)
+        for label, cell in enumerate(cells)
         if len(cell)
     ]
     ends = np.concatenate([np.roll(cell, 1, axis=0) for cell in cells])
@@ -67,8 +69,8 @@ def trails(plane: Plane, path: Floats) -> list[Mark]:
     ]
 
 
-def centre_marks(xy: Floats, labels: Ints) -> Points:
-    return Points(*xy.T, colour=Groups(labels, palette="cluster"), size=17, shape="diamond", outlined=True)
+def centre_marks(xy: Floats, labels: Ints, shape: Shape = "diamond") -> Points:
+    return Points(*xy.T, colour=Groups(labels, palette="cluster"), size=17, shape=shape, outlined=True)
 
 
 def framed(plot: Plot, plane: Plane) -> Plot:
@@ -79,3 +81,18 @@ def framed(plot: Plot, plane: Plane) -> Plot:
     return replace(
         plot, x=replace(plot.x, limits=(x0, x1)), y=replace(plot.y, limits=(y0, y1)), equal=to_scale
     )
+
+
+def row_labels(table: Table, plane: Plane) -> list[Mark]:
+    """Each row's name beside it, when there are few."""
+    if len(plane.rows) > MOST_NAMED_ROWS:
+        return []
+    return [
+        Labels(
+            *plane.xy.T,
+            [table.row_name(row) for row in plane.rows],
+            colour="muted",
+            anchor="above",
+            scale=0.9,
+        )
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.views.marks import Image, Labels, Mark, Shades, Values
+from engine.views.marks import Image, Labels, Lines, Mark, Shades, Values
 from engine.views.plot import Axis, Plot
 from engine.views.results import figure
 
@@ -34,7 +34,7 @@ def matrix_plot(
     if height * width <= MOST_WRITTEN_CELLS:
         y, x = np.nonzero(~np.isnan(shades.values))
         texts = [figure(value, digits) for value in shades.values[y, x].tolist()]
-        marks.append(Labels(x, y, texts, boxed=True, room=(0.9, 0.9)))
+        marks.append(Labels(x, y, texts, room=(0.9, 0.9)))
     return Plot(
         title,
         Axis(x_label, names=column_names, limits=extent[:2]),
@@ -42,3 +42,9 @@ def matrix_plot(
         [*marks, *over],
         caption=caption,
     )
+
+
+def cell_frame(row: int, column: int) -> Lines:
+    """A frame round one cell of a `matrix_plot`."""
+    x, y = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
+    return Lines(column + x, row + y, colour="bad", width=3)

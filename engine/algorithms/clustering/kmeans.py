@@ -8,7 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from engine.algorithms.clustering.assignment import ROWS_PER_THREAD, Assignment, squared_gaps
-from engine.algorithms.threads import CORES, in_parallel
+from engine.algorithms.threads import CORES, Progress, in_parallel, silent
 from engine.arrays import Floats, Ints
 
 MOST_ITERATIONS = 1000
@@ -146,6 +146,14 @@ def best_of(runs: Sequence[Descent]) -> Descent:
     """The first run with the least SSE, not counting differences of rounding."""
     least = min(run.sse for run in runs)
     return next(run for run in runs if run.sse <= least + 1e-12 * abs(least))
+
+
+def best_run(x: Floats, k: int, restarts: int, seed: Sequence[int], progress: Progress = silent) -> Descent:
+    """The best of several runs from k-means++ starts."""
+    starts = [starting_centres(x, k, "kmeans++", (*seed, restart)) for restart in range(restarts)]
+    for done, runs in descend(x, starts):  # noqa: B007
+        progress(done)
+    return best_of(runs)
 
 
 def stable_order(x: Floats, centres: Floats) -> Ints:

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit, uint64
 
 from engine.algorithms.distances import Distance
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
 BLOCK = 1024  # this many running totals stay in the first-level cache
 
@@ -14,7 +14,13 @@ def by_feature(x: Floats, distance: Distance) -> Floats:
     return np.array(distance.embed(x).T, order="C")
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+def merges_per_turn(columns: Floats, order: float) -> int:
+    """About as many passes over the points as take 20 ms."""
+    cost = (len(columns) + 4) * columns.shape[1] * (1 if order in (1, 2, np.inf) else 100)
+    return max(100_000_000 // cost, 1)
+
+
+@njit(cache=True, nogil=True, no_cfunc_wrapper=True, fastmath={"contract"})
 def distances_from(
     columns: Floats, point: int, start: int, stop: int, order: float, squared: bool, out: Floats
 ) -> None:
@@ -57,3 +63,22 @@ def distances_from(
         elif order != 1 and order != 2 and order != np.inf:
             for j in range(low, high):
                 out[j] = out[j] ** (1 / order)
+
+
+@njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+def last_least(bits: Ints, stop: int) -> int:
+    """The last position before `stop` of the least distance, given as `distances.view(np.int64)`.
+
+    Floats that are not negative sort like their bits, and only a minimum of integers vectorises.
+    """
+    least, end = bits[0], 1
+    for first in range(0, stop, 256):
+        high = first + 256 if first + 256 < stop else stop
+        here = bits[first]
+        for j in range(uint64(first), uint64(high)):
+            here = bits[j] if bits[j] < here else here
+        if here <= least:
+            least, end = here, high
+    while bits[end - 1] != least:
+        end -= 1
+    return end - 1

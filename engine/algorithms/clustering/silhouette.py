@@ -45,7 +45,7 @@ def silhouettes(x: Floats, labels: Ints, distance: Distance, progress: Progress 
     return Silhouettes(a[back], b[back], values[back])
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@njit(cache=True, nogil=True, no_cfunc_wrapper=True, fastmath={"reassoc"})
 def _add_pairs(
     columns: Floats,
     own: Ints,

@@ -67,3 +67,31 @@ def large_and_small() -> Table:
     x, y = (np.array([places.real, places.imag]) + random.normal(0, 0.08, (2, len(places)))).round(3)
     target = Column.of_strings("class", ["large"] * len(large) + ["small"] * len(small), "target")
     return Table((Column.of_numbers("x", x), Column.of_numbers("y", y), target))
+
+
+@source(_("Three triangles"))
+def triangles() -> Table:
+    """Nearly equilateral, so that the middle of one side is nearer to the third corner than its ends are."""
+    corners = np.array([[0, 0], [1, 0], [0.5, 0.89]])
+    places = [at + size * corners for at, size in (((0, 0), 1.0), ((3, 0.2), 1.2), ((1.4, 2.7), 1.4))]
+    return _named_points(dict(zip("abcdefghi", np.concatenate(places).round(3).tolist(), strict=True)))
+
+
+@source(_("Three blobs in a line"))
+def three_in_a_line() -> Table:
+    return _groups(("A", 100, (-4.5, 0), 0.7), ("B", 50, (0, 0), 0.9), ("C", 100, (4.5, 0), 0.7))
+
+
+@source(_("Five patterns"))
+def patterns() -> Table:
+    wave = np.array([1.0, 3, 4, 2, 1, 2])
+    rows = {
+        "A": wave,
+        "2A+4": 2 * wave + 4,
+        "5−A": 5 - wave,
+        "B": np.array([2.0, 2, 3, 3, 2, 1]),
+        "C": np.arange(3.0, 9),
+    }
+    values = np.array(list(rows.values())).T
+    times = [Column.of_numbers(f"t{time}", column) for time, column in enumerate(values, 1)]
+    return Table((Column.of_strings("pattern", rows, "label"), *times))
