@@ -73,6 +73,7 @@ class Mark:
     rows: Ints | Members | None = None  # table positions per item, for linked selection
     details: Mapping[str, Values] = field(default_factory=dict)  # hover: a label and a value per item
     picks: Mapping[str, Values] = field(default_factory=dict)  # a click sets parameter = value[item]
+    backdrop: bool = False  # behind the data: no hover, and no say in the axes' range
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,12 +160,14 @@ class Image(Mark):
     _: KW_ONLY
     strength: Floats | None = None  # 0 to 1 per cell, multiplying the opacity
     smooth: bool = False
-    backdrop: bool = False  # behind the data: no hover, and no say in the axes' range
 
 
 @dataclass(frozen=True, eq=False)
 class Labels(Mark):
-    """Plain text at points. Where labels would overlap the earlier wins, and zooming in shows the rest."""
+    """Plain text at points. Where labels would overlap the earlier wins, and zooming in shows the rest.
+
+    Text that would be lost on a cell or a bar is drawn in black or white.
+    """
 
     x: Values
     y: Values
@@ -176,3 +179,4 @@ class Labels(Mark):
     bold: bool = False
     boxed: bool = False  # on a paper-coloured plate
     room: tuple[float, float] | None = None  # width and height in axis units; shrinks, then hides, to fit
+    elide: bool = False  # too wide for its room, it is cut short with "…" instead

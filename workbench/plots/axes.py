@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from workbench.language import tr
 from workbench.plots.frame import Frame, Scale
 from workbench.plots.palette import tint
-from workbench.plots.style import Lettering, Style, fitted
+from workbench.plots.style import Lettering, Style, fitted, is_chinese
 from workbench.plots.ticks import Tick, named_ticks, ticks
 
 SLANT = 45
@@ -105,14 +105,32 @@ class Level(Ruler):
             slot = min((b.pixel - a.pixel for a, b in pairwise(self.ticks)), default=scale.length) - 4
             widest = self._cut(math.inf)
             if widest <= 2.2 * font.size:
-                self.ticks = named_ticks(scale, widest + 4)
-            elif widest <= slot or slot > 6 * font.size:
-                self._cut(slot)
-            else:
+                self.ticks = named_ticks(scale, widest + (4 if widest <= slot else font.size))
+            elif widest > slot and self._wrap(slot):
+                return
+            elif widest > slot:
                 self.slanted = True
                 self.depth = (self._cut(self.most / _SINE) + font.size * 0.7) * _SINE
                 return
         self.depth = font.size * 1.1 * bool(self.ticks)
+
+    def _wrap(self, slot: float) -> bool:
+        """Keep the names level, in smaller type or on two lines, if that leaves their words whole."""
+        smaller = self.font._replace(size=round(0.85 * self.font.size))
+        for font, most in ((smaller, 1), (self.font, 2), (smaller, 2)):
+            wrapped = [font.wrap(tick.text, slot, most) for tick in self.ticks]
+            whole = all(
+                " ".join(lines) == tick.text or ("".join(lines) == tick.text and is_chinese(tick.text))
+                for lines, tick in zip(wrapped, self.ticks, strict=True)
+            )
+            if whole or (font == smaller and most == 2 and slot > 7 * font.size):
+                self.ticks = [
+                    Tick(tick.pixel, "\n".join(lines))
+                    for lines, tick in zip(wrapped, self.ticks, strict=True)
+                ]
+                self.font, self.depth = font, font.size * 1.1 * most
+                return True
+        return False
 
     def paint_grid(self, painter: QPainter, rect: QRectF) -> None:
         if self.axis.names is None:
@@ -135,7 +153,11 @@ class Level(Ruler):
                 text = self.font.elide_name(text, (x - bounds.left() + 4) / _SINE)
                 self.font.draw_turned(painter, text, x, edge + out * (self.gap + 2), -out * SLANT, 1)
             else:
-                _draw_inside(painter, self.font, text, x, edge + out * (self.gap + self.depth / 2), bounds)
+                top = edge + self.gap if out > 0 else edge - self.gap - self.depth
+                for row, line in enumerate(text.split("\n")):
+                    _draw_inside(
+                        painter, self.font, line, x, top + (row + 0.5) * 1.1 * self.font.size, bounds
+                    )
         font, title = fitted(self.title_font, "".join(self.title), bounds.width())
         painter.setPen(QColor(self.style.theme.ink))
         y = edge + out * (self.thickness - font.height / 2)

@@ -1,7 +1,9 @@
 """Which part of the plane is on show: fitted to the marks, held still, or the user's own zoom."""
 
+from collections.abc import Callable
+
 from pyqtgraph import ViewBox
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QObject, QPointF
 
 from engine.views import Axis, Plot, Viewport
 from workbench.plots.frame import Frame, Span, View, view_of
@@ -27,10 +29,11 @@ def _names_in(axis: Axis) -> list[str]:
 
 
 class Camera:
-    def __init__(self) -> None:
+    def __init__(self, owner: QObject) -> None:
         self.fitted: View = ((0.0, 1.0), (0.0, 1.0))
         self.zoom: Viewport | None = None
         self._box = ViewBox(enableMenu=False)
+        self._box.setParent(owner)  # so that Qt deletes it, never the garbage collector on some other thread
 
     def view(self, plot: Plot) -> View:
         return (self.zoom and view_of(plot, self.zoom)) or self.fitted
@@ -45,6 +48,14 @@ class Camera:
             for side, (axis, now, then) in enumerate(zip(axes, self.fitted, wanted, strict=True))
         )
         self.fitted = (x, y) if all(image.covers((x, y)) for image in picture.images) else wanted
+
+    def hold(self, picture: Picture, wanted: Callable[[], View]) -> None:
+        """Scales stay still. Categories and cells are no scale, and all of them are kept in view."""
+        tiled = any(not image.mark.backdrop for image in picture.images) and not picture.points
+        loose = [tiled or axis.names is not None for axis in (picture.plot.x, picture.plot.y)]
+        if any(loose):
+            x, y = wanted()
+            self.fitted = x if loose[0] else self.fitted[0], y if loose[1] else self.fitted[1]
 
     def scale(self, frame: Frame, about: QPointF, x: float, y: float) -> None:
         self._start_from(frame)
@@ -70,9 +81,6 @@ class Camera:
             ):
                 return
         self.zoom = frame.viewport_of(((x[0], x[1]), (y[0], y[1])))
-
-    def dispose(self) -> None:
-        self._box.deleteLater()
 
 
 def _suits(now: Span, wanted: Span, content: Span | None) -> bool:

@@ -23,7 +23,7 @@ from engine.data.table import Table
 from engine.views import Axis, Plot, Viewport
 from workbench.language import tr
 from workbench.plots.camera import Camera, meaning
-from workbench.plots.frame import grown
+from workbench.plots.frame import View, grown
 from workbench.plots.gestures import BRUSH_RADIUS, Brush, Drag, Gesture, Pan, Select
 from workbench.plots.grips import Grip
 from workbench.plots.hover import hit_at, paint_card
@@ -60,7 +60,7 @@ class PlotCanvas(QWidget):
         self.selection: Ints = np.empty(0, int)
         self._table: Table | None = None
         self._tool, self._brush_class = "select", ""
-        self._camera = Camera()
+        self._camera = Camera(self)
         self._layout: Layout | None = None
         self._held_room: QRectF | None = None
         self._backing: QPixmap | None = None  # all but what follows the mouse
@@ -88,8 +88,10 @@ class PlotCanvas(QWidget):
         if not (same_axes or editing):
             self._camera.zoom = None
             self._refit()
-        elif not held and not (self._paint_tool and picture.has_rows_only_in(self._camera.fitted)):
-            self._camera.follow(picture, picture.fit(QRectF(self.rect()), self._style()))
+        elif hold and not editing:
+            self._camera.hold(picture, self._fit)
+        elif not editing and not (self._paint_tool and picture.has_rows_only_in(self._camera.fitted)):
+            self._camera.follow(picture, self._fit())
         self.setAccessibleName(tr(plot.title))
         self.setAccessibleDescription(tr(plot.caption))
         self.set_selection(self.selection)
@@ -137,7 +139,6 @@ class PlotCanvas(QWidget):
 
     def dispose(self) -> None:
         self._gesture = self._backing = None
-        self._camera.dispose()
         self.close()
         self.deleteLater()
 
@@ -179,7 +180,10 @@ class PlotCanvas(QWidget):
 
     def _refit(self) -> None:
         self._held_room = None
-        self._camera.fitted = self.picture.fit(QRectF(self.rect()), self._style())
+        self._camera.fitted = self._fit()
+
+    def _fit(self) -> View:
+        return self.picture.fit(QRectF(self.rect()), self._style())
 
     def _rearrange(self) -> None:
         self._layout = None

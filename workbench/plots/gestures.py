@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 from engine.data.painting import Stroke, Tool
 from workbench.plots.grips import Grip
 from workbench.plots.hover import hit_at, rows_in
-from workbench.plots.layers import PointsLayer
 from workbench.plots.palette import tint
 from workbench.plots.picture import Picture
 
@@ -140,8 +139,8 @@ class Brush(Gesture):
         """The one row that was pressed, or else all under the brush."""
         picture, frame = self.canvas.picture, self.canvas.arrangement.frame
         rows: list[int] = []
-        for layer in picture.layers:
-            if isinstance(layer, PointsLayer) and isinstance(layer.mark.rows, np.ndarray):
+        for layer in picture.points:
+            if isinstance(layer.mark.rows, np.ndarray):
                 if (item := layer.item_at(frame, point)) is not None:
                     return (int(layer.mark.rows[item]),)
                 distances = np.hypot(frame.x.pixels(layer.x) - point.x(), frame.y.pixels(layer.y) - point.y())

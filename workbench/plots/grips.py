@@ -20,6 +20,11 @@ from workbench.theme import Theme
 KEY_STEP = 4.0  # pixels
 
 
+def _zoom(frame: Frame, style: Style) -> float:
+    """Grips are smaller in a small frame, where they would hide the data."""
+    return style.scale * min(max(frame.rect.height() / style.scale / 240, 0.72), 1.0)
+
+
 class Grip:
     """`x` and `y` are where it is drawn, in the axes' units; NaN along a line."""
 
@@ -43,6 +48,10 @@ class Grip:
         centre = self.centre(frame)
         return math.isfinite(centre.x() + centre.y()) and grown(frame.rect, 1).contains(centre)
 
+    def box(self, frame: Frame, style: Style) -> QRectF:
+        """What no tag should cover."""
+        return grown(QRectF(self.centre(frame), self.centre(frame)), 8 * _zoom(frame, style))
+
     def distance(self, frame: Frame, point: QPointF) -> float:
         """From its edge, in pixels."""
         return QLineF(self.centre(frame), point).length() - 5
@@ -63,12 +72,12 @@ class Grip:
     def paint_label(self, painter: QPainter, frame: Frame, tags: Tags) -> None:
         if self.label:
             ink = QColor(tags.style.theme.ink)
-            tags.beside_point(painter, self.centre(frame), self.label, ink, 11 * tags.style.scale)
+            tags.beside_point(painter, self.centre(frame), self.label, ink, 11 * _zoom(frame, tags.style))
 
-    def _paint_halo(self, painter: QPainter, centre: QPointF, style: Style, lit: bool) -> None:
-        radius = (14 if lit else 11.5) * style.scale
+    def _paint_halo(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        centre, radius = self.centre(frame), (14 if lit else 11.5) * _zoom(frame, style)
         painter.setPen(style.pen(tint(self.colour.rgba(), 0.9 if lit else 0.5), 1.0))
-        painter.setBrush(tint(self.colour.rgba(), 0.28 if lit else 0.16))
+        painter.setBrush(tint(self.colour.rgba(), 0.25 if lit else 0.1))
         painter.drawEllipse(centre, radius, radius)
 
 
@@ -143,7 +152,7 @@ class LineGrip(Grip):
         painter.save()
         painter.translate(line.center())
         painter.rotate(0 if self.upright else 90)
-        painter.scale(style.scale, style.scale)
+        painter.scale(_zoom(frame, style), _zoom(frame, style))
         painter.setPen(style.pen(self.colour, 1.4 / style.scale))
         painter.setBrush(self.colour if lit else QColor(style.theme.paper))
         painter.drawRoundedRect(QRectF(-5, -11, 10, 22), 4, 4)
@@ -172,9 +181,8 @@ class PointGrip(Grip):
         return self.handle.changes(self.item, self.x, self.y)
 
     def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
-        centre = self.centre(frame)
-        self._paint_halo(painter, centre, style, lit)
-        path = outline(self.handle.shape, 12 * style.scale).translated(centre)
+        self._paint_halo(painter, frame, style, lit)
+        path = outline(self.handle.shape, 11 * _zoom(frame, style)).translated(self.centre(frame))
         painter.strokePath(path, style.pen(style.theme.paper, 4))
         painter.setPen(style.pen(style.theme.ink, 1.4))
         painter.setBrush(self.colour)
@@ -206,11 +214,11 @@ class BeadGrip(Grip):
         return self.handle.changes(vertex)
 
     def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
-        centre = self.centre(frame)
-        self._paint_halo(painter, centre, style, lit)
+        self._paint_halo(painter, frame, style, lit)
         painter.setPen(style.pen(style.theme.paper, 2))
         painter.setBrush(self.colour)
-        painter.drawEllipse(centre, 6.5 * style.scale, 6.5 * style.scale)
+        radius = 6.5 * _zoom(frame, style)
+        painter.drawEllipse(self.centre(frame), radius, radius)
 
 
 def _grips_of(handle: Handle, theme: Theme) -> list[Grip]:

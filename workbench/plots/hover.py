@@ -12,7 +12,7 @@ from engine.text import _
 from engine.views import Members
 from workbench.language import tr
 from workbench.plots.frame import Frame, grown, moved_into
-from workbench.plots.layers import Layer, PointsLayer
+from workbench.plots.layers import Layer
 from workbench.plots.layers.base import REACH
 from workbench.plots.palette import tint
 from workbench.plots.picture import Picture
@@ -42,7 +42,9 @@ def hit_at(picture: Picture, frame: Frame, point: QPointF) -> Hit | None:
     """The topmost item, preferring marks that answer a click, then marks with something to say."""
     if not grown(frame.rect, REACH).contains(point):
         return None
-    for layer in sorted(picture.layers, key=lambda layer: (layer.responds, bool(layer.mark.details)))[::-1]:
+    for layer in sorted(picture.foreground, key=lambda layer: (layer.responds, bool(layer.mark.details)))[
+        ::-1
+    ]:
         if (item := layer.item_at(frame, point)) is not None:
             return Hit(layer, item)
     return None
@@ -50,8 +52,8 @@ def hit_at(picture: Picture, frame: Frame, point: QPointF) -> Hit | None:
 
 def rows_in(picture: Picture, frame: Frame, box: QRectF) -> Ints:
     """The rows in a box: those drawn as points if there are any, else those behind bars, cells and so on."""
-    layers = [layer for layer in picture.layers if layer.mark.rows is not None]
-    points = [layer for layer in layers if isinstance(layer, PointsLayer)]
+    layers = [layer for layer in picture.foreground if layer.mark.rows is not None]
+    points = [layer for layer in layers if layer in picture.points]
     for candidates in (points, layers):
         found = [layer.rows_of(layer.items_in(frame.under(box))) for layer in candidates]
         if any(map(len, found)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -43,6 +43,10 @@ class Picture:
     def __init__(self, plot: Plot, theme: Theme) -> None:
         self.plot, self.theme = plot, theme
         self.layers = [LAYERS[type(mark)](mark, plot, theme) for mark in plot.marks]
+        self.foreground = [layer for layer in self.layers if not layer.mark.backdrop]
+        self.points = [layer for layer in self.foreground if isinstance(layer, PointsLayer)]
+        for layer in self.points:
+            layer.population = sum(len(each.x) for each in self.points if each.mark.size is None)
         self.grips = grips_of(plot, theme)
         self.images = [layer for layer in self.layers if isinstance(layer, ImageLayer)]
         self._taken: list[QRectF] = []
@@ -63,7 +67,9 @@ class Picture:
 
     @cached_property
     def _extents(self) -> tuple[list[Extent], list[Extent]]:
-        pairs = [layer.extents() for layer in self.layers]
+        # The borders on a backdrop reach as far as the view does, so fitting them would never end.
+        on_backdrop = self.points and len(self.foreground) < len(self.layers)
+        pairs = [layer.extents() for layer in (self.points if on_backdrop else self.foreground)]
         x, y = [grip.x for grip in self.grips], [grip.y for grip in self.grips]
         pairs.append((extent_of(flatten(self.plot.x, x)), extent_of(flatten(self.plot.y, y))))
         return [x for x, _y in pairs if x], [y for _x, y in pairs if y]
@@ -75,10 +81,8 @@ class Picture:
 
     def has_rows_only_in(self, view: View) -> bool:
         """Whether there are rows drawn as points, and all of them are in this view."""
-        points = [
-            layer for layer in self.layers if isinstance(layer, PointsLayer) and layer.mark.rows is not None
-        ]
-        drawn = sum(np.count_nonzero(np.isfinite(layer.x + layer.y)) for layer in points)
+        points = [layer for layer in self.points if layer.mark.rows is not None]
+        drawn = sum(int(np.isfinite(layer.x + layer.y).sum()) for layer in points)
         return 0 < drawn == sum(len(layer.items_in(view)) for layer in points)
 
     def fit(self, size: QRectF, style: Style, bare: bool = False) -> View:
@@ -176,7 +180,7 @@ class Picture:
             painter.restore()
         if layout.header is None:
             return
-        tags = Tags(frame.rect, style, crowd.boxes)
+        tags = Tags(frame.rect, style, crowd.boxes, partial(self._hidden_by, frame))
         for layer in self.layers:
             if isinstance(layer, RuleLayer):
                 layer.paint_label(painter, frame, tags)
@@ -189,11 +193,16 @@ class Picture:
             bar.paint(painter, left, frame.rect, layout.bounds)
             left += bar.width
 
+    def _hidden_by(self, frame: Frame, box: QRectF) -> int:
+        """How many items a tag in this box would cover."""
+        return sum(layer.clutter(frame.under(grown(box, 2))) for layer in self.foreground)
+
     def paint_grips(self, painter: QPainter, layout: Layout, lit: Collection[Grip | None] = ()) -> None:
         shown = [grip for grip in self.grips if grip.is_shown(layout.frame)]
         for grip in shown:
             grip.paint(painter, layout.frame, layout.style, grip in lit)
-        tags = Tags(layout.frame.rect, layout.style, self._taken)
+        taken = [*self._taken, *(grip.box(layout.frame, layout.style) for grip in shown)]
+        tags = Tags(layout.frame.rect, layout.style, taken, partial(self._hidden_by, layout.frame))
         for grip in shown if layout.header else ():
             grip.paint_label(painter, layout.frame, tags)
 

@@ -10,6 +10,13 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from workbench.theme import Theme
 
 _DASHES = {"dashed": [4.0, 3.0], "dotted": [1.0, 2.0]}
+# Left to itself, Qt may fall back on a font with the Japanese forms of the characters.
+_CHINESE_FAMILIES = ("Noto Sans CJK SC", "Microsoft YaHei UI", "PingFang SC")
+
+
+def is_chinese(text: str) -> bool:
+    """Whether it holds characters between which a line may break."""
+    return max(text, default="") >= "\u2e80"
 
 
 class Lettering(NamedTuple):
@@ -43,7 +50,7 @@ class Lettering(NamedTuple):
         while len(lines) < most - 1 and self.width(text) > room:
             fits = max(len(self.elide(text, room)) - 1, 1)
             space = text.rfind(" ", 0, fits + 1)
-            cut = space if space > 0 and text[space:fits].isascii() else fits
+            cut = space if space > 0 and not is_chinese(text[space:fits]) else fits
             lines.append(text[:cut])
             text = text[cut:].lstrip()
         return [*lines, self.elide(text, room)] if text else lines
@@ -66,6 +73,7 @@ class Lettering(NamedTuple):
 @cache
 def _font(lettering: Lettering) -> QFont:
     font = QFont()
+    font.setFamilies([font.family(), *_CHINESE_FAMILIES])
     font.setPixelSize(max(lettering.size, 1))
     font.setWeight(QFont.Weight.DemiBold if lettering.bold else QFont.Weight.Normal)
     # Unhinted widths are the same at every resolution, so one layout serves screen and print.

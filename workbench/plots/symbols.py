@@ -18,7 +18,7 @@ SHEET_COLUMNS = 32
 
 def _polygon(radii: list[float], turn: float = 0.0) -> list[tuple[float, float]]:
     angles = 2 * np.pi * (np.arange(len(radii)) / len(radii) + turn)
-    return list(zip(radii * np.sin(angles), -(radii * np.cos(angles)), strict=True))
+    return list(zip(radii * np.sin(angles), radii * -np.cos(angles), strict=True))
 
 
 def _cross(degrees: float) -> list[tuple[float, float]]:
@@ -93,7 +93,7 @@ class Symbols(NamedTuple):
         painter.save()
         painter.scale(1 / ratio, 1 / ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*fragments.drawargs(), sheet.pixmap)
+        painter.drawPixmapFragments(*fragments.drawargs(), sheet.pixmap)  # type: ignore[call-arg]
         painter.restore()
 
 

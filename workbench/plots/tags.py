@@ -1,6 +1,7 @@
 """Short texts beside rules and handles, kept inside the frame and out of each other's way."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -11,8 +12,11 @@ from workbench.plots.style import Style
 
 
 class Tags:
-    def __init__(self, room: QRectF, style: Style, taken: Iterable[QRectF] = ()) -> None:
-        self.room, self.style, self.taken = room, style, list(taken)
+    def __init__(
+        self, room: QRectF, style: Style, taken: Iterable[QRectF], hides: Callable[[QRectF], int]
+    ) -> None:
+        """`hides` says how much of the data a box would cover."""
+        self.room, self.style, self.taken, self.hides = room, style, list(taken), hides
         self.font = style.lettering(11)
 
     def beside_line(
@@ -24,7 +28,13 @@ class Tags:
             corners = [(x, line.y1() + 2 + row * (height + 1)) for row in range(6) for x in sides]
         else:
             sides = line.y1() - gap - height, line.y1() + gap
-            corners = [(line.x2() - 2 - width - step * 30, y) for step in range(8) for y in sides]
+            lefts = (
+                line.x2() - 2 - width,
+                line.x1() + 2,
+                line.center().x() + 16,
+                line.center().x() - 16 - width,
+            )
+            corners = [(x, y) for x in lefts for y in sides]
         self._place(painter, [QRectF(x, y, width, height) for x, y in corners], text, colour)
 
     def beside_point(self, painter: QPainter, point: QPointF, text: str, colour: QColor, gap: float) -> None:
@@ -39,7 +49,8 @@ class Tags:
 
     def _place(self, painter: QPainter, boxes: list[QRectF], text: str, colour: QColor) -> None:
         free = (box for box in boxes if self.room.contains(box) and not any(map(box.intersects, self.taken)))
-        box = next(free, None) or moved_into(boxes[0], self.room)
+        choices = list(islice(free, 4)) or [moved_into(boxes[0], self.room)]
+        box = next((choice for choice in choices if not self.hides(choice)), choices[0])
         self.taken.append(box)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(self.style.theme.paper, 0.82))

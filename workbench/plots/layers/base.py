@@ -21,6 +21,7 @@ from workbench.theme import Theme
 
 MARGIN = 0.05
 REACH = 6.0  # pixels within which the mouse is on something thin
+MOST_COUNTED = 5_000  # items, when looking for a clear place for a tag
 UNSELECTED = 0.25  # opacity of what is left out of a selection
 
 M = TypeVar("M", bound=Mark)
@@ -83,6 +84,10 @@ class Layer(Generic[M]):
 
     def items_in(self, box: View) -> Ints:
         return np.empty(0, int)
+
+    def clutter(self, box: View) -> int:
+        """How many of its items are in the box, where that is quick to tell."""
+        return 0
 
     def fill_at(self, x: Floats, y: Floats) -> Ints:
         """The ARGB colour with which it fills each of these places; 0 where it does not."""

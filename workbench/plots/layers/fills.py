@@ -9,6 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.views import Area, Bars, Plot
 from workbench.plots.frame import Frame, View, grown
 from workbench.plots.layers.base import (
+    MOST_COUNTED,
     UNSELECTED,
     Extent,
     Layer,
@@ -22,9 +23,6 @@ from workbench.plots.layers.base import (
 from workbench.plots.palette import faded, inks, tint
 from workbench.plots.style import Style
 from workbench.theme import Theme
-
-
-MOST_SEARCHED = 2_000  # bars, for the colour behind a label
 
 
 class BarsLayer(Layer[Bars]):
@@ -91,7 +89,7 @@ class BarsLayer(Layer[Bars]):
         return overlapping(self.x0, self.y0, self.x1, self.y1, box)
 
     def fill_at(self, x: Floats, y: Floats) -> Ints:
-        items = self.items_in(((x.min(), x.max()), (y.min(), y.max())))[-MOST_SEARCHED:]
+        items = self.items_in(((x.min(), x.max()), (y.min(), y.max())))[-MOST_COUNTED:]
         if not len(items):
             return super().fill_at(x, y)
         x, y = x[:, None], y[:, None]
@@ -100,6 +98,9 @@ class BarsLayer(Layer[Bars]):
         return faded(
             colours, on.any(axis=1) * self.mark.opacity * (1.0 if self.share is None else UNSELECTED)
         )
+
+    def clutter(self, box: View) -> int:
+        return len(self.items_in(box)) if len(self.x0) <= MOST_COUNTED else 0
 
     def item_at(self, frame: Frame, point: QPointF) -> int | None:
         for reach in (0, 3):  # a bar too thin to hit is found from nearby

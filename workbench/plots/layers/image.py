@@ -47,7 +47,11 @@ class ImageLayer(Layer[Image]):
     def __init__(self, mark: Image, plot: Plot, theme: Theme) -> None:
         super().__init__(mark, plot, theme)
         codes = self.inks.codes
-        self.grid = codes if codes is not None else np.zeros(np.shape(mark.strength) or (1, 1), np.int32)
+        self.grid = (
+            codes
+            if codes is not None
+            else np.zeros((1, 1) if mark.strength is None else mark.strength.shape, np.int32)
+        )
         x, y = self.flat_pair(mark.extent[:2], mark.extent[2:])
         self.across, self.up = _Cells(x, self.grid.shape[1]), _Cells(y, self.grid.shape[0])
         self.is_empty = not all(math.isfinite(side.step) and side.step and side.count for side in self.sides)
@@ -57,7 +61,7 @@ class ImageLayer(Layer[Image]):
         return self.across, self.up
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
-        if self.is_empty or self.mark.backdrop:
+        if self.is_empty:
             return None, None
         x, y = (Extent(min(side.first, side.last), max(side.first, side.last), 0, 0) for side in self.sides)
         return x, y
@@ -123,7 +127,7 @@ class ImageLayer(Layer[Image]):
         return columns, rows
 
     def items_in(self, box: View) -> Ints:
-        if self.is_empty or self.mark.backdrop:
+        if self.is_empty:
             return np.empty(0, int)
         columns, rows = (np.arange(cells.start, cells.stop) for cells in self._cells_in(box))
         return (rows[:, None] * self.across.count + columns).ravel()

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -19,9 +19,17 @@ from workbench.plots.style import Lettering, Style
 from workbench.theme import Theme
 
 SMALLEST_TYPE = 7
+LEADING = 1.18
 MOST_TRIED = 1_500
 WHITE, BLACK = 0xFFFFFFFF, 0xFF161C26
 _DIRECTIONS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+class _Placed(NamedTuple):
+    item: int
+    box: QRectF
+    font: Lettering
+    lines: list[str]
 
 
 class Crowd:
@@ -47,7 +55,7 @@ class LabelsLayer(Layer[Labels]):
     def __init__(self, mark: Labels, plot: Plot, theme: Theme) -> None:
         super().__init__(mark, plot, theme)
         self.x, self.y = self.flat_pair(mark.x, mark.y)
-        self._placed: dict[int, tuple[QRectF, Lettering]] = {}
+        self._placed: list[_Placed] = []
         self._colours = np.empty(0, int)  # of those placed
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
@@ -57,7 +65,7 @@ class LabelsLayer(Layer[Labels]):
     def _lines(self, item: int) -> list[str]:
         return tr(self.mark.texts[item]).split("\n")
 
-    def _candidates(self, frame: Frame, style: Style) -> list[tuple[int, QRectF, Lettering]]:
+    def _candidates(self, frame: Frame, style: Style) -> list[_Placed]:
         """Each label in view that has the room it asks for, with its box and type."""
         mark = self.mark
         font = style.lettering(11.5 * mark.scale, mark.bold)
@@ -72,42 +80,49 @@ class LabelsLayer(Layer[Labels]):
             spots = x // (2 * font.size) * 10_000 + y // font.size
             first = np.sort(np.unique(spots, return_index=True)[1])[:MOST_TRIED]
             items, x, y = items[first], x[first], y[first]
-        (dx, dy), gap, found = _DIRECTIONS[mark.anchor], 4 * style.scale, []
-        pad = 3 * style.scale * mark.boxed
-        for item, at_x, at_y in zip(items.tolist(), x.tolist(), y.tolist(), strict=True):
-            lines = self._lines(item)
-            width, height = max(map(font.width, lines)), 1.18 * font.size * len(lines)
-            if not width:
-                continue
-            size = int(font.size * min(1.0, (wide - 2 * pad - 1) / width, (tall - pad) / height))
-            if size < min(SMALLEST_TYPE, font.size):
-                continue
-            width, height = width * size / font.size + 2 * pad, height * size / font.size + pad
+        (dx, dy), gap, pad = _DIRECTIONS[mark.anchor], 4 * style.scale, 3 * style.scale * mark.boxed
+        wide, tall = wide - 2 * pad - 1 - abs(dx) * (gap + 2), tall - pad
+        texts = [self._lines(item) for item in items.tolist()]
+        widths = np.array([0.0 if mark.elide else max(map(font.width, lines)) for lines in texts])
+        heights = LEADING * font.size * np.array(list(map(len, texts)))
+        sizes = (font.size * np.clip(np.minimum(wide / np.maximum(widths, 1), tall / heights), 0, 1)).astype(
+            int
+        )
+        fitting = np.flatnonzero(sizes >= min(SMALLEST_TYPE, font.size))
+        if len(fitting):  # one size for most, which looks calmer than each as large as it can be
+            sizes = np.minimum(sizes, np.sort(sizes[fitting])[len(fitting) // 5])
+        found = []
+        for at, size in zip(fitting.tolist(), sizes[fitting].tolist(), strict=True):
+            own = Lettering(size, mark.bold)
+            lines = [own.elide(line, wide) for line in texts[at]] if mark.elide else texts[at]
+            width, height = max(map(own.width, lines)) + 2 * pad, LEADING * size * len(lines) + pad
+            at_x, at_y = x.item(at), y.item(at)
             left, top = at_x + (dx - 1) * width / 2 + dx * (gap + 2), at_y + (dy - 1) * height / 2 + dy * gap
-            found.append((item, QRectF(left, top, width, height), Lettering(size, mark.bold)))
+            if any(lines):
+                found.append(_Placed(items.item(at), QRectF(left, top, width, height), own, lines))
         return found
 
     def reach(self, frame: Frame, style: Style) -> QRectF:
         """The frame, widened to hold every label whole."""
         room = frame.rect
         if self.mark.room is None and len(self.x) <= 200:
-            for _item, box, _font in self._candidates(frame, style):
-                room = room.united(grown(box, 2))
+            for label in self._candidates(frame, style):
+                room = room.united(grown(label.box, 2))
         return room
 
     def place(self, frame: Frame, style: Style, crowd: Crowd, under: Sequence[Layer[Any]]) -> None:
-        self._placed = {}
-        for item, box, font in self._candidates(frame, style):
-            box = box if self.mark.room else moved_into(box, frame.rect)
-            if crowd.admit(grown(box, -0.5)):
-                self._placed[item] = box, font
-        self._colours = np.array(self.inks.colours)[self.codes(np.array(list(self._placed), int))]
+        labels = self._candidates(frame, style)
+        if self.mark.room is None:
+            labels = [label._replace(box=moved_into(label.box, frame.rect)) for label in labels]
+        self._placed = [label for label in labels if crowd.admit(grown(label.box, -0.5))]
+        items = np.array([label.item for label in self._placed], int)
+        self._colours = np.array(self.inks.colours)[self.codes(items)]
         if self._placed and not self.mark.boxed:
             self._stand_out(frame, under)
 
     def _stand_out(self, frame: Frame, under: Sequence[Layer[Any]]) -> None:
         """Text that would be lost on the cell or bar behind it turns black or white."""
-        centres = [box.center() for box, _font in self._placed.values()]
+        centres = [label.box.center() for label in self._placed]
         x, y = np.array([(frame.x.flat(at.x()), frame.y.flat(at.y())) for at in centres]).T
         behind = np.full(len(x), tint(self.theme.paper).lightnessF())
         filled = np.zeros(len(x), bool)
@@ -121,8 +136,8 @@ class LabelsLayer(Layer[Labels]):
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         mark, theme = self.mark, style.theme
-        align = (1 - _DIRECTIONS[mark.anchor][0]) / 2
-        for colour, (item, (box, font)) in zip(self._colours.tolist(), self._placed.items(), strict=True):
+        align, pad = (1 - _DIRECTIONS[mark.anchor][0]) / 2, 3 * style.scale * mark.boxed
+        for colour, (item, box, font, lines) in zip(self._colours.tolist(), self._placed, strict=True):
             selected = self.share is not None and self.share[item] == 1
             if mark.boxed or selected:
                 painter.setPen(style.hairline(theme.ink if selected else theme.faint))
@@ -131,14 +146,13 @@ class LabelsLayer(Layer[Labels]):
             painter.setPen(
                 tint(self.inks.colours[0] if selected and self.inks.codes is None else colour, mark.opacity)
             )
-            lines, pad = self._lines(item), 3 * style.scale * mark.boxed
             x = box.left() + pad + align * (box.width() - 2 * pad)
             for row, line in enumerate(lines):
                 font.draw(
                     painter,
                     line,
                     x,
-                    box.center().y() + (row - (len(lines) - 1) / 2) * 1.18 * font.size,
+                    box.center().y() + (row - (len(lines) - 1) / 2) * LEADING * font.size,
                     align,
                 )
 
@@ -148,11 +162,11 @@ class LabelsLayer(Layer[Labels]):
     def item_at(self, frame: Frame, point: QPointF) -> int | None:
         if not (self.responds or self.mark.details):
             return None
-        return next((item for item, (box, _font) in self._placed.items() if box.contains(point)), None)
+        return next((label.item for label in self._placed if label.box.contains(point)), None)
 
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
-        if item in self._placed:
-            painter.fillRect(grown(self._placed[item][0], 1.5), tint(style.theme.accent, 0.15))
+        for box in (label.box for label in self._placed if label.item == item):
+            painter.fillRect(grown(box, 1.5), tint(style.theme.accent, 0.15))
 
     def coordinates(self, item: int) -> list[tuple[str, str]]:
         return [("", " ".join(self._lines(item)))]

@@ -10,6 +10,7 @@ from engine.arrays import Ints
 from engine.views import Plot, Points
 from workbench.plots.frame import Frame, View, grown
 from workbench.plots.layers.base import (
+    MOST_COUNTED,
     REACH,
     UNSELECTED,
     Extent,
@@ -36,6 +37,7 @@ class PointsLayer(Layer[Points]):
         super().__init__(mark, plot, theme)
         self.x, self.y = self.flat_pair(mark.x, mark.y)
         self.shapes = (mark.shape,) * len(self.inks.shapes) if mark.shape else self.inks.shapes
+        self.population = len(self.x)  # of the whole plot, so that its marks agree on a size
         self._size = 8.0
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
@@ -52,9 +54,10 @@ class PointsLayer(Layer[Points]):
         shown = inside(self.x, self.y, frame.under(grown(frame.rect, 0.5)))
         count = int(np.count_nonzero(shown))
         room = frame.rect.width() * frame.rect.height() / style.scale**2
-        self._size = round(2 * min(max(2.5 * (room / max(count, 1)) ** 0.17 - 0.8, 2.5), 9.0)) / 2
+        crowd = max(self.population * count / max(len(shown), 1), 1)
+        self._size = round(2 * min(max(2.5 * (room / crowd) ** 0.18 - 0.8, 2.5), 9.0)) / 2
         painter.setClipRect(grown(frame.rect, 7 * style.scale))
-        opacity = self.mark.opacity * (0.88 if count > 50 and self.mark.size is None else 1.0)
+        opacity = self.mark.opacity * (0.88 if crowd > 50 and self.mark.size is None else 1.0)
         opacity *= 1.0 if self.share is None else UNSELECTED
         if count > MOST_SPRITES:
             self._paint_cloud(
@@ -136,6 +139,9 @@ class PointsLayer(Layer[Points]):
 
     def items_in(self, box: View) -> Ints:
         return np.flatnonzero(inside(self.x, self.y, box))
+
+    def clutter(self, box: View) -> int:
+        return len(self.items_in(box)) if len(self.x) <= MOST_COUNTED else 0
 
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
         radius = (self._diameter(item) * 0.6 + 3) * style.scale

@@ -10,6 +10,7 @@ from engine.views import Lines, Plot, Rule, Segments
 from workbench.language import tr
 from workbench.plots.frame import Frame, View, flatten, grown
 from workbench.plots.layers.base import (
+    MOST_COUNTED,
     REACH,
     Extent,
     Layer,
@@ -111,6 +112,10 @@ class LinesLayer(Layer[Lines]):
 
     def items_in(self, box: View) -> Ints:
         return np.flatnonzero(inside(self.x, self.y, box))
+
+    def clutter(self, box: View) -> int:
+        x, y = self.x, self.y
+        return len(overlapping(x[:-1], y[:-1], x[1:], y[1:], box)) if len(x) <= MOST_COUNTED else 0
 
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
         painter.setPen(style.pen(style.theme.paper, 1.5))
