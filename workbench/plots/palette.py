@@ -10,24 +10,24 @@ from engine.arrays import Floats, Ints
 from engine.views.marks import Colour, Groups, Shades
 from workbench.theme import Theme
 
-# Neighbours in each list differ in lightness as well as hue, so they survive colour blindness.
+# The groups differ in lightness as well as hue, and stay apart under simulated colour blindness.
 _LIGHT = {
-    "cluster": "#1f6fd0 #f0a01e #d9609f #17704a #62c3ee #8a4f1d #a4c639 #3a3480 #f08f7f #5f7d8c",
-    "class": "#6a3d9a #2fb5a3 #cc4125 #c9b52e #1d4f5e #ee93c0 #6b7a1e #9d9bf0 #7d1d3f #c79a6b",
-    "series": "#1f6fd0 #e06a14 #1a9e7c #8a3f9e #d4ae12 #56b4e9 #8a4f1d #e27bb1 #44546a #8db33a",
+    "cluster": "#1b71d3 #f0a01e #c65192 #046742 #62c3ee #8b4f1c #b5d84e #3a3480 #e97f70 #516875",
+    "class": "#6a3d9a #129f8a #cc4125 #c2b22c #1d5364 #ffaff0 #607725 #9d9bf0 #7d1d3f #c79769",
+    "series": "#166ed0 #de6915 #1a9f7b #81358f #e4bb17 #64c5fc #8a4f1d #f280a9 #44546a #8db33c",
     "sequential": "#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #f5e11f",
     "diverging": "#1b549b #3f8bc0 #92c5de #d5e6f0 #f3f2f0 #fbdcc9 #f4a582 #d6604d #a81529",
     "heat": "#fff3d1 #fedf94 #febf5a #fd9a3f #f8692f #e0351f #b3122a #7a0a33 #45062e",
     "grey": "#ffffff #101010",
 }
 _DARK = {
-    "cluster": "#4c97f0 #f7b03c #e56fae #2f9e6e #a0e0fa #b8733a #c0de5c #8a7fe0 #f7a99c #8aa5b3",
-    "class": "#a274e0 #5fdcc8 #ee6547 #e6d455 #3f8ea6 #f7b3d5 #8fa335 #c0befa #c9527c #d4ac80",
-    "series": "#5aa5f5 #f58a3c #3cc7a0 #b870cc #ecd04a #a0dcfa #b8733a #f0a0c8 #8f9fb5 #aed05c",
+    "cluster": "#4e9bf5 #f1a933 #ee71b4 #198b5c #a0e1fb #af6d31 #c0df5e #826fc7 #ffb6aa #86b0ce",
+    "class": "#a176e3 #67d7ba #ea6448 #dcda59 #4095b8 #fcb9f5 #9fad2a #aab0fa #c24a78 #d1aa7e",
+    "series": "#5aa4f5 #f08739 #49d8ae #a75db7 #f9db4f #a8e1fe #b8733a #f3a8d4 #8b97a7 #afd15e",
     "sequential": "#52308c #3f5499 #2c728e #21918c #28ae80 #5ec962 #addc30 #f5e11f",
     "diverging": "#9fd4ff #4f9fe6 #326aa3 #324760 #33373e #613c3a #a84a3e #e8704f #ffb48c",
     "heat": "#3a2438 #6e1f45 #a82438 #dc4227 #f8742f #fda23f #fecb6a #fff0bd",
-    "grey": "#171b22 #f4f4f4",
+    "grey": "#ffffff #101010",
 }
 SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus", "star")
 SHADE_COUNT = 255
@@ -76,7 +76,8 @@ def shade_limits(shades: Shades) -> tuple[float, float]:
         if shades.scheme == "diverging":
             high = max(-low, high)
             low = -high
-    return (low, high) if high != low else (low - 0.5, high + 0.5)
+    half = max(0.5, 1e-6 * abs(high))
+    return (low, high) if high != low else (low - half, high + half)
 
 
 def inks(colour: Colour, theme: Theme) -> Inks:
@@ -87,8 +88,8 @@ def inks(colour: Colour, theme: Theme) -> Inks:
         return Inks(colours, tuple(map(group_shape, groups)), codes)
     if isinstance(colour, Shades):
         low, high = shade_limits(colour)
-        share = (np.asarray(colour.values, float) - low) / (high - low)
-        codes = np.nan_to_num(np.clip(share, 0, 1) * (SHADE_COUNT - 1) + 1.5).astype(np.int32)
+        share = (np.clip(colour.values, min(low, high), max(low, high)) - float(low)) / (high - low)
+        codes = np.nan_to_num(share * (SHADE_COUNT - 1) + 1.5).astype(np.int32)
         return Inks(
             (0, *scheme_colours(colour.scheme, theme.is_dark)), ("circle",) * (SHADE_COUNT + 1), codes
         )
