@@ -16,10 +16,11 @@ from engine.stages.prepare import number_column
 from engine.stages.search import Query, document_in_focus, hits, ranking_plot
 from engine.text import _, listing
 from engine.views import Axis, Groups, Labels, Plot, Points, Segments, Sheet, Worked, tex
+from engine.views.marks import Values
 from engine.views.ranked import Ranked, members_of, ranked_lists
 from engine.views.spectrum import spectrum_plot
 
-MAP_WORDS, LISTED_CONCEPTS, LISTED_WORDS = 120, 4, 7
+MAP_WORDS, LISTED_CONCEPTS, LISTED_WORDS = 40, 4, 7
 
 MapFrom = Annotated[
     int,
@@ -42,7 +43,7 @@ def rankings(
     concept_scores: Floats,
     right_answers: RightAnswers | None,
 ) -> Plot:
-    both = {_("By keywords"): keyword_scores, _("By concepts"): concept_scores}
+    both: dict[str, Floats] = {_("By keywords"): keyword_scores, _("By concepts"): concept_scores}
     lists = {heading: (hits(scores), scores) for heading, scores in both.items()}
     return ranking_plot(corpus, classes, asked, lists, right_answers.sentence if right_answers else "")
 
@@ -93,14 +94,14 @@ def strengths(decomposition: Singular, concepts: Singular) -> Plot:
 
 
 def texts(corpus: Corpus, keyword_scores: Floats, concept_scores: Floats, selection: Ints) -> Sheet:
-    scores = {_("By keywords"): keyword_scores, _("By concepts"): concept_scores}
+    scores: dict[str, Floats] = {_("By keywords"): keyword_scores, _("By concepts"): concept_scores}
     caption = _("The best matches. Click a document or word to read it.")
     return reading_sheet(corpus, selection, hits(concept_scores, MOST_READ), concept_scores, scores, caption)
 
 
 def concept_sheet(corpus: Corpus, concepts: Singular) -> Sheet:
     lists = [concept_list(corpus, concepts, index) for index in range(len(concepts.values))]
-    columns = {
+    columns: dict[str, Values] = {
         _("Concept"): np.arange(1, len(lists) + 1),
         _("Singular value"): concepts.values,
         _("Top words"): [listing(each.texts, LISTED_WORDS) for each in lists],

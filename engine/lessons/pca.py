@@ -73,7 +73,7 @@ def _on_components(
 ) -> Plot:
     shares = components.variances / components.total_variance
     x, y = (Axis(_("{name} ({share:.0%} of the variance)", name=f"PC{i + 1}", share=shares[i])) for i in pair)
-    return Plot(title, x, y, marks, caption=caption)
+    return Plot(title, x, y, marks, caption=caption, equal=True)
 
 
 def score_plot(
@@ -94,8 +94,9 @@ def biplot(points: Prepared, components: Components, pair: list[int], scores: Fl
         Points(scores[:, 0], scores[:, 1], colour=colour, opacity=0.6, rows=points.rows),
         Segments(zeros, zeros, x, y, colour="ink", opacity=0.7, arrows=True, details={_("Feature"): names}),
     ]
-    for side, up in (("above", y >= 0), ("below", y < 0)):
-        marks.append(Labels(x[up], y[up], np.array(names)[up].tolist(), anchor=side, boxed=True, scale=0.9))
+    for up, end in ((True, y >= 0), (False, y < 0)):
+        texts = np.array(names)[end].tolist()
+        marks.append(Labels(x[end], y[end], texts, anchor="above" if up else "below", boxed=True, scale=0.9))
     some = _("The {shown} longest of {count:,} arrows", shown=len(longest), count=len(arrows))
     return _on_components(
         _("Biplot: rows and features"), components, pair, marks, some if len(longest) < len(arrows) else ""

@@ -17,6 +17,7 @@ from engine.stages.canvas import Canvas, canvas
 from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
 from engine.text import _
 from engine.views import Fact, Plot, Shades, Sheet, Worked, tex
+from engine.views.marks import Values
 from engine.views.matrix import matrix_plot
 from engine.views.spectrum import loss_plot, spectrum_plot
 
@@ -117,7 +118,7 @@ def findings(points: Prepared, singular: Singular, kept: Singular, errors: Float
 
 def value_sheet(singular: Singular, errors: Floats) -> Sheet:
     ranks = np.arange(1, len(errors))
-    columns = {
+    columns: dict[str, Values] = {
         _("Rank k"): ranks,
         _("Singular value"): singular.values,
         _("Relative error"): errors[1:] / errors[0],

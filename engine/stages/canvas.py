@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from engine.algorithms.decomposition.svd import NEGLIGIBLE
 from engine.arrays import Floats, Ints
 from engine.data.table import Table
 from engine.runtime.parameters import Flag
@@ -32,25 +33,20 @@ class Canvas:
     def draw(self, title: str, values: Floats) -> Plot:
         low, high = float(self.values.min()), float(self.values.max())
         if self.as_picture:
-            image = Image(
-                (0, values.shape[1], 0, len(values)), colour=Shades(values, "", "grey", (low, high))
-            )
-            return Plot(
-                title,
-                Axis(hidden=True),
-                Axis(hidden=True, reverse=True),
-                [image],
-                caption=self.caption,
-                equal=True,
-            )
+            brightness = Shades(values, "", "grey", (high, low))  # the scheme counts ink, a pixel light
+            image = Image((0, values.shape[1], 0, len(values)), colour=brightness)
+            x, y = Axis(hidden=True), Axis(hidden=True, reverse=True)
+            return Plot(title, x, y, [image], caption=self.caption, equal=True)
         reach = max(high, -low)
-        scale = ("diverging", (-reach, reach)) if low < 0 else ("sequential", (low, high))
-        return self.grid(
-            title, Shades(values.round(2 - int(np.log10(reach))), _("value"), *scale), self.column_names
-        )
+        cells = np.where(np.abs(values) > NEGLIGIBLE * reach, values, 0.0)
+        if low < 0:
+            return self.grid(
+                title, Shades(cells, _("value"), "diverging", (-reach, reach)), self.column_names
+            )
+        return self.grid(title, Shades(cells, _("value"), limits=(low, high)), self.column_names)
 
     def grid(self, title: str, shades: Shades, columns: list[str]) -> Plot:
-        return matrix_plot(title, shades, self.row_names, columns, caption=self.caption)
+        return matrix_plot(title, shades, self.row_names, columns, y_label=_("Row"), caption=self.caption)
 
 
 def canvas(table: Table, points: Prepared, *, as_picture: AsPicture = False) -> Canvas:

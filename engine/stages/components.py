@@ -15,6 +15,7 @@ from engine.runtime.reporting import inform
 from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
 from engine.text import _
 from engine.views import Fact, Sheet
+from engine.views.marks import Values
 
 MOST_COMPONENTS = 400
 LONGEST_SHORT_SIDE = 5000
@@ -88,7 +89,7 @@ def component_facts(components: Components, reduction: Reduction) -> list[Fact]:
 
 
 def variance_sheet(components: Components, reduction: Reduction) -> Sheet:
-    columns = {
+    columns: dict[str, Values] = {
         _("Component"): reduction.names,
         _("Variance"): components.variances,
         _("Share of the variance"): reduction.shares,

@@ -21,6 +21,7 @@ from engine.stages.topics import (
 )
 from engine.text import _, listing
 from engine.views import Axis, Bars, Groups, Lines, Members, Plot, Points, Shades, Sheet, tex
+from engine.views.marks import Values
 from engine.views.matrix import matrix_plot
 from engine.views.ranked import ranked_lists
 
@@ -113,7 +114,7 @@ def texts(corpus: Corpus, on_show: Topics, selection: Ints) -> Sheet:
     length = np.diff(corpus.counts.matrix.indptr)
     typical = on_show.shares * (length / (length + 1))[:, None]
     usual = np.concatenate([largest(column, TOP_DOCUMENTS) for column in typical.T])
-    results = {
+    results: dict[str, np.ndarray] = {
         _("Main topic"): np.array([*on_show.names, ""])[on_show.main],
         _("Topic share"): on_show.shares.max(axis=1),
     }
@@ -124,7 +125,7 @@ def texts(corpus: Corpus, on_show: Topics, selection: Ints) -> Sheet:
 def topic_sheet(corpus: Corpus, on_show: Topics) -> Sheet:
     members = _members(corpus, on_show)
     words = [on_show.top_words(corpus, topic) for topic in range(len(on_show.names))]
-    columns = {
+    columns: dict[str, Values] = {
         _("Topic"): on_show.names,
         _("Topic share"): on_show.sizes,
         _("Documents"): members.stop - members.start,
@@ -145,7 +146,7 @@ REAL_TEXT = (
         "chinese",
         _("Topics in Chinese"),
         _("Four topics come out, and 苹果 (apple) is a top word of both fruit and technology."),
-        {"k": 4},
+        {"k": 4, "min_documents": 3},
         Source("short-texts-zh"),
     ),
     Preset(

@@ -44,6 +44,7 @@ def ranked_lists(
     colour: Colour | None = None,
     *,
     across: int | None = None,
+    scale: float = 1.0,
     details: Mapping[str, Values] | None = None,
     caption: str = "",
 ) -> Plot:
@@ -65,7 +66,7 @@ def ranked_lists(
         Bars(x, x + WIDTH, y - 0.44, y + 0.44, colour="faint", opacity=0.3, rows=rows, details=hover),
         Bars(x, x + WIDTH * lengths, y - 0.44, y + 0.44, colour=paint, opacity=0.4, rows=rows, details=hover),
         Labels(lefts, tops, headings, anchor="right", bold=True, room=(WIDTH, 1), rows=heading_rows),
-        Labels(x, y, texts, anchor="right", room=(WIDTH, 1)),
+        Labels(x, y, texts, anchor="right", scale=scale, room=(WIDTH - 0.02, 1)),
     ]
     height = math.ceil(len(lists) / across) * pitch
     return Plot(
