@@ -1,12 +1,13 @@
 """All that a classifier's lesson shares with the others. The lesson adds the stage `learner`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from engine.algorithms.evaluation.confusion import Confusion
-from engine.algorithms.evaluation.roc import mean_auc, roc_curve
+from engine.algorithms.evaluation.roc import Roc, mean_curve, roc_curve
 from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.learners import Classifier, Model, Task
@@ -19,19 +20,17 @@ from engine.text import _
 from engine.views import (
     Area,
     Axis,
-    Bars,
     Fact,
-    Labels,
     LineHandle,
     Lines,
-    Mark,
     Members,
     Plot,
     Points,
     Sheet,
+    figure,
     hue,
 )
-from engine.views.evaluation import confusion_plot, roc_line, roc_plot
+from engine.views.evaluation import confusion_plot, error_bars, roc_plot
 
 MOST_NAMED_CURVES = 4
 
@@ -60,64 +59,71 @@ def averaging(task: Task, positive: int) -> str:
     """Names what an AUC is of."""
     if len(task.classes) == 2:
         return _("positive: {name}", name=task.classes[positive])
-    return _("mean of each class against the rest")
-
-
-def auc_of(validation: Validation) -> float:
-    return mean_auc(validation.outputs, validation.tested.y)
-
-
-def fold_aucs(validation: Validation) -> Floats:
-    return np.array([auc_of(validation.part(index, index + 1)) for index in range(len(validation))])
+    return _("mean over the classes")
 
 
 def rows_judged(folds: Folds) -> str:
     return _("Held-out") if folds.held_out else _("Training")
 
 
-def roc(validation: Validation, positive: int) -> Plot:
-    tested = validation.tested
-    marks = []
-    for code in [positive] if len(tested.classes) == 2 else np.flatnonzero(tested.counts).tolist():
-        curve = roc_curve(validation.outputs[:, code], tested.y == code)
-        named = 2 < len(tested.classes) <= MOST_NAMED_CURVES
-        legend = f"{tested.classes[code]} {curve.auc:.3f}" if named else ""
-        marks.append(roc_line(curve, colour=hue("class", code), legend=legend))
+@dataclass(frozen=True)
+class Ranking:
+    """For each fold, the ROC curve of each class against the rest; of two classes, the positive one only.
+
+    Different folds' scores come from different models, and pooling them would lower the AUC. So curves
+    are averaged, unless some fold is too small to hold two classes.
+    """
+
+    curves: list[dict[int, Roc]]
+
+    @property
+    def fold_aucs(self) -> Floats:
+        return np.array([np.mean([curve.auc for curve in fold.values()]) for fold in self.curves])
+
+    @property
+    def auc(self) -> float:
+        return float(self.fold_aucs.mean()) if self.curves else np.nan
+
+    def line(self, code: int | None = None, **style: Any) -> Lines:
+        """The mean curve of one class, or of all."""
+        chosen = [curve for fold in self.curves for each, curve in fold.items() if code in (None, each)]
+        return Lines(*mean_curve(chosen), **style) if chosen else Lines([], [], **style)
+
+
+def ranking(validation: Validation, positive: int) -> Ranking:
+    def curves_of(part: Validation) -> dict[int, Roc]:
+        tested = part.tested
+        codes = [positive] if len(tested.classes) == 2 else range(len(tested.classes))
+        mixed = [code for code in codes if 0 < tested.counts[code] < len(tested)]
+        return {code: roc_curve(part.outputs[:, code], tested.y == code) for code in mixed}
+
+    curves = [curves_of(validation.part(index, index + 1)) for index in range(len(validation))]
+    return Ranking(curves if all(curves) else list(filter(None, [curves_of(validation)])))
+
+
+def roc(task: Task, folds: Folds, ranking: Ranking, positive: int) -> Plot:
+    named = 2 < len(task.classes) <= MOST_NAMED_CURVES
+    marks = [
+        ranking.line(code, colour=hue("class", code), legend=task.classes[code] if named else "")
+        for code in sorted(set().union(*ranking.curves))
+    ]
     caption = _(
-        "{rows} AUC {auc:.3f}; {averaging}",
-        rows=rows_judged(validation.folds),
-        auc=auc_of(validation),
-        averaging=averaging(tested, positive),
+        "{rows} AUC {auc}; {averaging}",
+        rows=rows_judged(folds),
+        auc=figure(ranking.auc, 3),
+        averaging=averaging(task, positive),
     )
     return roc_plot(marks, caption)
 
 
 def errors(training_error: float, validation: Validation, baseline_error: float) -> Plot:
-    heights = np.array([training_error, validation.error, baseline_error])
-    x = np.arange(3)
-    dots = validation.fold_errors if 1 < len(validation) < len(validation.tested) else np.empty(0)
-    top = 1.25 * max(*heights, *dots, 0.01)
-    colours = (hue("series", 0), hue("series", 1), "muted")
-    marks: list[Mark] = [
-        *(Bars([at - 0.35], [at + 0.35], 0.0, [heights[at]], colour=colours[at], opacity=0.7) for at in x),
-        Points(1 + np.linspace(-0.2, 0.2, len(dots)), dots, colour="ink", size=5),
-        Labels(
-            x,
-            [heights[0], max([heights[1], *dots]), heights[2]],
-            [f"{height:.1%}" for height in heights],
-            anchor="above",
-        ),
-    ]
     names = [_("Training"), rows_judged(validation.folds), _("Majority class")]
-    return Plot(
-        _("Training and held-out error"),
-        Axis(names=names, limits=(-0.6, 2.6)),
-        Axis(_("Error rate"), limits=(0, top)),
-        marks,
-        caption=_("{scheme}; a dot per fold", scheme=validation.folds.label)
-        if len(dots)
-        else validation.folds.label,
-    )
+    heights = [training_error, validation.error, baseline_error]
+    title, scheme = _("Training and held-out error"), validation.folds.label
+    if not 1 < len(validation) < len(validation.tested):
+        return error_bars(title, names, heights, scheme)
+    caption = _("{scheme}; a dot per fold", scheme=scheme)
+    return error_bars(title, names, heights, caption, validation.fold_errors.tolist())
 
 
 def error_curve_plot(curve: ErrorCurve, current: float, title: str, axis: Axis, **handle: Any) -> Plot:
@@ -137,15 +143,17 @@ def error_curve_plot(curve: ErrorCurve, current: float, title: str, axis: Axis, 
     return Plot(title, axis, Axis(_("Error rate")), marks, [line], caption=caption)
 
 
-def scores(training_error: float, validation: Validation, baseline_error: float, positive: int) -> list[Fact]:
+def scores(
+    training_error: float, validation: Validation, ranking: Ranking, baseline_error: float, positive: int
+) -> list[Fact]:
     rows = rows_judged(validation.folds)
     auc = _("{rows} AUC ({averaging})", rows=rows, averaging=averaging(validation.tested, positive))
     return [
         *error_facts(training_error, validation),
         Fact("baseline_error", _("Error of the majority class"), baseline_error),
         Fact("accuracy", _("{rows} accuracy", rows=rows), 1 - validation.error),
-        Fact("auc", auc, auc_of(validation)),
-        Fact("auc_sd", _("Its standard deviation over the folds"), spread(fold_aucs(validation))),
+        Fact("auc", auc, ranking.auc),
+        Fact("auc_sd", _("Its standard deviation over the folds"), spread(ranking.fold_aucs)),
     ]
 
 
@@ -188,14 +196,18 @@ def predictions(table: Table, learner: Classifier, validation: Validation) -> li
 def predictor(task: Task, learner: Classifier, model: Model) -> Callable[[Table], list[Column]]:
     def predict(other: Table) -> list[Column]:
         rows = np.arange(len(other))
-        outputs = model.predict(aligned(other, task.features), rows)
+        # New documents are new values of a text column, and must not count as unseen categories.
+        fitted = [
+            other[each.name] if each.type == "text" and each.name in other else each for each in task.features
+        ]
+        outputs = model.predict(aligned(other, fitted), rows)
         return prediction_columns(learner, task.classes, outputs, rows, len(other))
 
     return predict
 
 
 CLASS_TASK = (target, features, ("task", class_task), positive)
-CLASSIFIER = (*CLASS_TASK, *VALIDATION, baseline_error, *REGIONS)
+CLASSIFIER = (*CLASS_TASK, *VALIDATION, baseline_error, ranking, *REGIONS)
 REGIONS_PLOT = {_("Regions"): regions}
 SCORE_PLOTS = {_("Confusion"): confusion, _("ROC"): roc, _("Errors"): errors}
 SCORE_SHEETS = {_("Scores by class"): by_class}

@@ -9,19 +9,19 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.encoding import Encoder
 from engine.data.table import Column
+from engine.errors import InputError
 from engine.learners import Learner, Model, Task, grid_columns
 from engine.runtime.lesson import Lazy
 from engine.runtime.parameters import Choice
 from engine.stages.plane import plane
 from engine.stages.prepare import Prepared
 from engine.text import _
-from engine.views import Groups, Handle, Mark, Plot, Points, Viewport
+from engine.views import Groups, Handle, Mark, Plot, Viewport
 from engine.views.marks import Values
-from engine.views.regions import GRID, grid_over, region_marks
+from engine.views.regions import GRID, grid_over, region_marks, wrong_rings
 from engine.views.scatter import MOST_GROUPS, Plane, scatter
 
 MOST_SLICE_CELLS = 2_000_000
-MOST_MARKED = 2000
 
 Regions = Annotated[
     str,
@@ -39,10 +39,17 @@ Regions = Annotated[
 ]
 
 
+def drawable(task: Task) -> list[Column]:
+    return [column for column in task.features if column.type != "text"]
+
+
 def points(task: Task) -> Prepared:
     """The rows for the picture alone. No model learns from this matrix."""
-    encoder = Encoder.fit(task.features, task.rows, "standard")
-    return Prepared(encoder.transform(task.features, task.rows), task.rows, encoder)
+    drawn = drawable(task)
+    if not drawn:
+        raise InputError(_("Words alone give no axes to draw on."))
+    encoder = Encoder.fit(drawn, task.rows, "standard")
+    return Prepared(encoder.transform(drawn, task.rows), task.rows, encoder)
 
 
 @dataclass(frozen=True)
@@ -99,9 +106,10 @@ def _decoded(encoder: Encoder, index: int, units: Floats) -> Column:
 
 
 def canvas(task: Task, points: Prepared, plane: Plane, *, regions: Regions = "refit") -> Canvas:
-    if plane.is_whole:
+    has_words = len(drawable(task)) < len(task.features)
+    if plane.is_whole and not has_words:
         return Canvas(_("Decision regions"), task, plane, points.encoder, False)
-    if regions == "slice":
+    if regions == "slice" and not has_words:
         return Canvas(_("Regions: slice of the full model"), task, plane, points.encoder, False)
     axes = tuple(Column(name, "interval", plane.xy[:, side]) for side, name in enumerate(plane.names))
     flat = replace(task, features=axes, rows=np.arange(len(task)))
@@ -139,16 +147,7 @@ def regions_plot(
     """The rows on their regions, ringed where the pictured model is wrong."""
     task, plane = canvas.task, canvas.plane
     wrong = np.flatnonzero(answers != task.y)
-    rings = Points(
-        *plane.xy[wrong].T,
-        colour="ink",
-        shape="circle",
-        hollow=True,
-        size=13 if len(wrong) <= MOST_MARKED // 10 else 8 if len(wrong) <= MOST_MARKED else None,
-        opacity=0.7,
-        rows=plane.rows[wrong],
-        legend=_("misclassified"),
-    )
+    rings = wrong_rings(*plane.xy[wrong].T, rows=plane.rows[wrong])
     return scatter(
         canvas.title,
         plane,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.data.table import Column
 from engine.errors import Fix, InputError
 from engine.learners import Task
@@ -110,6 +111,11 @@ def _gives_away(column: Column, task: Task) -> bool:
     rules = len(distinct) if column.is_coded else 1 + np.count_nonzero(np.diff(counts.argmax(axis=1)))
     errors = len(y) - counts.max(axis=1).sum() + max(rules - len(sizes), 0)
     return bool(errors <= LEAK_SHARE * (len(y) - sizes.max()))
+
+
+def chosen_position(task: Task, selection: Ints) -> int:
+    """Where in the task the first selected row is; the first row while none of its rows is selected."""
+    return int(np.isin(task.rows, selection).argmax())
 
 
 Positive = Annotated[

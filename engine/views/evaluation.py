@@ -1,4 +1,4 @@
-"""Confusion matrices and ROC curves."""
+"""Confusion matrices, ROC curves and error rates."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,14 +10,14 @@ from engine.algorithms.evaluation.roc import Roc
 from engine.arrays import Ints
 from engine.text import _
 from engine.views.handles import Handle
-from engine.views.marks import Groups, Image, Labels, Lines, Mark, Members
+from engine.views.marks import Bars, Groups, Image, Labels, Lines, Mark, Members, Points, hue
 from engine.views.plot import Axis, Plot
 
 RATE_LIMITS = (-0.02, 1.02)
 
 
 def confusion_marks(
-    actual: Ints, predicted: Ints, rows: Ints, classes: Sequence[str], left: float = 0.0
+    actual: Ints, predicted: Ints, rows: Ints | None, classes: Sequence[str], left: float = 0.0
 ) -> list[Mark]:
     """Cell (predicted, actual) is centred on (left + predicted, actual), and a click selects its rows."""
     size = len(classes)
@@ -30,7 +30,7 @@ def confusion_marks(
         colour=Groups(1 - np.eye(size, dtype=np.int16), palette="series"),
         strength=np.where(counts > 0, 0.12 + 0.88 * shares, 0.0),
         opacity=0.55,
-        rows=Members.by_code(actual * size + predicted, rows, size * size),
+        rows=None if rows is None else Members.by_code(actual * size + predicted, rows, size * size),
         details={
             _("Actual class"): names[down],
             _("Predicted class"): names[across],
@@ -47,7 +47,9 @@ def actual_axis(classes: Sequence[str]) -> Axis:
     return Axis(_("Actual class"), names=classes, limits=(-0.5, len(classes) - 0.5), reverse=True)
 
 
-def confusion_plot(actual: Ints, predicted: Ints, rows: Ints, classes: Sequence[str], caption: str) -> Plot:
+def confusion_plot(
+    actual: Ints, predicted: Ints, rows: Ints | None, classes: Sequence[str], caption: str
+) -> Plot:
     across = Axis(_("Predicted class"), names=classes, limits=(-0.5, len(classes) - 0.5))
     marks = confusion_marks(actual, predicted, rows, classes)
     return Plot(_("Confusion matrix"), across, actual_axis(classes), marks, caption=caption)
@@ -68,3 +70,21 @@ def roc_plot(marks: Sequence[Mark], caption: str, handles: Sequence[Handle] = ()
         handles,
         caption=caption,
     )
+
+
+def error_bars(
+    title: str, names: Sequence[str], heights: Sequence[float], caption: str = "", dots: Sequence[float] = ()
+) -> Plot:
+    """The training error, the error on other rows with its `dots`, and one to compare them with."""
+    tops = [heights[0], max([heights[1], *dots]), heights[2]]
+    colours = hue("series", 0), hue("series", 1), "muted"
+    marks = [
+        *(
+            Bars([at - 0.35], [at + 0.35], 0.0, [heights[at]], colour=colours[at], opacity=0.7)
+            for at in range(3)
+        ),
+        Points(1 + np.linspace(-0.2, 0.2, len(dots)), dots, colour="ink", size=5),
+        Labels([0, 1, 2], tops, [f"{height:.1%}" for height in heights], anchor="above"),
+    ]
+    up = Axis(_("Error rate"), limits=(0, 1.3 * max(*tops, 0.01)))
+    return Plot(title, Axis(names=names, limits=(-0.6, 2.6)), up, marks, caption=caption)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.text import _
 from engine.views.contours import contours
-from engine.views.marks import Groups, Image, Lines, Mark
+from engine.views.marks import Groups, Image, Lines, Mark, Points
 from engine.views.plot import Viewport
 
 GRID = (160, 128)
@@ -58,3 +59,18 @@ def shading(xs: Floats, ys: Floats, scores: Floats) -> Image:
 
 def region_marks(xs: Floats, ys: Floats, scores: Floats) -> list[Mark]:
     return [shading(xs, ys, scores), Lines(*borders(xs, ys, scores), colour="ink", width=1.5, opacity=0.75)]
+
+
+def wrong_rings(x: Floats, y: Floats, rows: Ints | None = None) -> Points:
+    size = 13 if len(x) <= 100 else 9 if len(x) <= 1000 else None
+    return Points(
+        x,
+        y,
+        colour="ink",
+        shape="circle",
+        hollow=True,
+        size=size,
+        opacity=0.6,
+        rows=rows,
+        legend=_("misclassified"),
+    )

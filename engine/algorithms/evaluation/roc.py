@@ -1,10 +1,13 @@
 """The ROC and precision-recall curves of a score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+
+MOST_VERTICES = 600
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Roc:
         """The vertex in force at any threshold."""
         return int(np.count_nonzero(self.thresholds >= threshold)) - 1
 
-    def outline(self, most: int = 600) -> Ints:
+    def outline(self, most: int = MOST_VERTICES) -> Ints:
         """At most about `most` vertices, evenly spread along the curve, for drawing."""
         if len(self.thresholds) <= most:
             return np.arange(len(self.thresholds))
@@ -64,10 +67,12 @@ def roc_curve(scores: Floats, is_positive: Bools) -> Roc:
     return Roc(np.r_[np.inf, distinct], np.r_[0, hits], np.r_[0, len(scores) - first - hits])
 
 
-def mean_auc(scores: Floats, y: Ints) -> float:
-    """Of scores (n, classes): each class that occurs against the rest, averaged with equal weights."""
-    present = np.flatnonzero(np.bincount(y))
-    if len(present) < 2:
-        return np.nan
-    judged = present[1:] if scores.shape[1] == 2 else present
-    return float(np.mean([roc_curve(scores[:, code], y == code).auc for code in judged]))
+def mean_curve(curves: Sequence[Roc]) -> tuple[Floats, Floats]:
+    """The mean true positive rate at each false positive rate. Its area is the mean of the areas."""
+    rates = [(curve.fpr, curve.tpr) for curve in curves]
+    x = np.unique(np.concatenate([fpr for fpr, _tpr in rates]))
+    x = x if len(x) <= MOST_VERTICES else np.linspace(0, 1, MOST_VERTICES) ** 2
+    # Where a curve rises straight up, interpolation finds the top of the rise; in mirror image, its foot.
+    tops = np.mean([np.interp(x, fpr, tpr) for fpr, tpr in rates], axis=0)
+    feet = np.mean([np.interp(-x, -fpr[::-1], tpr[::-1]) for fpr, tpr in rates], axis=0)
+    return np.repeat(x, 2), np.column_stack([feet, tops]).ravel()

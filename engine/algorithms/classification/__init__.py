@@ -1,0 +1,1 @@
+"""Logistic regression, votes of neighbours, and the optimal rule for Gaussian classes."""

@@ -1,0 +1,20 @@
+"""What the learners that work on a matrix of numbers share."""
+
+from dataclasses import dataclass
+
+from engine.arrays import Floats
+from engine.data.encoding import Encoder
+from engine.learners.interface import Classifier, Task
+from engine.stages.prepare import Scale, state_encoding
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixClassifier(Classifier):
+    scale: Scale = "standard"
+
+    def announce(self, task: Task) -> None:
+        state_encoding(task.features, task.rows, self.scale)
+
+    def encode(self, task: Task, drop_first: bool = False) -> tuple[Encoder, Floats]:
+        encoder = Encoder.fit(task.features, task.rows, self.scale, drop_first)
+        return encoder, encoder.transform(task.features, task.rows)

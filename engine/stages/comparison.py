@@ -1,0 +1,105 @@
+"""Several classifiers, validated on the same folds."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+from engine.data.table import Column, Table
+from engine.errors import InputError
+from engine.learners import Classifier, Task, classifiers
+from engine.runtime.parameters import Nested
+from engine.runtime.reporting import checkpoint, inform
+from engine.stages import classifier
+from engine.stages.classifier import Ranking, ranking
+from engine.stages.prepare import number_column
+from engine.stages.validation import Folds, Validation, gathered, model, validate
+from engine.text import _
+
+MOST_LEARNERS = 8
+
+Learners = Annotated[
+    tuple[Classifier, ...],
+    Nested(
+        _("Learners"),
+        _("The classifiers to compare. All are tested on the same folds."),
+        classes=classifiers,
+        many=True,
+    ),
+]
+
+
+def learners(*, learners: Learners = ("logistic", "knn", "tree")) -> tuple[Classifier, ...]:  # type: ignore[assignment]
+    if len(learners) > MOST_LEARNERS:
+        raise InputError(_("Compare at most {most} learners at once.", most=MOST_LEARNERS))
+    return learners
+
+
+def validations(task: Task, learners: tuple[Classifier, ...], folds: Folds) -> list[Validation]:
+    """Fold by fold, so that work in progress compares the learners on the same rows."""
+    done = []
+
+    def so_far() -> list[Validation]:
+        return [gathered(task, folds, results) for results in zip(*done, strict=True)]
+
+    for learner in learners:
+        learner.announce(task)
+    for results in zip(*(validate(task, learner, folds) for learner in learners), strict=True):
+        done.append(results)
+        checkpoint(len(done) / len(folds), so_far)
+    return so_far()
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    learner: Classifier
+    validation: Validation
+    ranking: Ranking
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - self.validation.error
+
+
+def entrants(
+    learners: tuple[Classifier, ...], validations: list[Validation], positive: int, step: int | None
+) -> list[Entrant]:
+    """Each learner with its results on the folds played so far."""
+    uses = Counter(learner.id for learner in learners)
+    found = []
+    for number, (learner, whole) in enumerate(zip(learners, validations, strict=True), 1):
+        name = (
+            _("{title} #{number}", title=learner.title, number=number)
+            if uses[learner.id] > 1
+            else learner.title
+        )
+        played = whole if step is None else whole.part(0, step + 1)
+        found.append(Entrant(name, learner, played, ranking(played, positive)))
+    return found
+
+
+def best_of(entrants: list[Entrant]) -> Entrant:
+    return max(entrants, key=lambda entrant: entrant.accuracy)
+
+
+def predictions(table: Table, entrants: list[Entrant]) -> list[Column]:
+    """Each learner's held-out answer, and the fold that tested the row."""
+    tested = entrants[0].validation.once
+    fold = np.repeat(np.arange(len(tested)) + 1.0, np.diff(tested.bounds))
+    answers = [
+        replace(
+            classifier.predictions(table, each.learner, each.validation)[0], name=f"predicted ({each.name})"
+        )
+        for each in entrants
+    ]
+    return [*answers, number_column("fold", fold, tested.tested.rows, len(table))]
+
+
+def predictor(task: Task, entrants: list[Entrant]) -> Callable[[Table], list[Column]]:
+    """By the most accurate learner, fitted on all the rows."""
+    best = best_of(entrants)
+    inform(_("predicted by: {name}", name=best.name))
+    return classifier.predictor(task, best.learner, model(task, best.learner))

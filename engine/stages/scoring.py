@@ -1,0 +1,151 @@
+"""A score for each row, from a learner or a column, and a threshold that makes it a verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from engine.algorithms.evaluation.roc import Roc, roc_curve
+from engine.arrays import Bools, Floats, Ints
+from engine.data.table import Column, Table
+from engine.errors import Fix, InputError
+from engine.learners import Classifier, Model, Task, classifiers
+from engine.runtime.lesson import Lazy
+from engine.runtime.parameters import Choice, Nested, Number
+from engine.stages import columns
+from engine.stages.classifier import CLASS_TASK, rows_judged
+from engine.stages.prepare import class_column, number_column
+from engine.stages.validation import Validation, folds, model, validation
+from engine.text import _
+
+Score = Annotated[
+    str,
+    Choice(
+        _("Score"),
+        _("A learner's held-out score for the positive class, or a column that already holds a score."),
+        options=lambda table: {
+            "": _("From a learner"),
+            **{each.name: each.name for each in table.columns if each.is_numeric},
+        },
+    ),
+]
+Scorer = Annotated[
+    Classifier,
+    Nested(
+        _("Learner"),
+        _("The classifier whose scores are judged."),
+        classes=classifiers,
+        when=lambda score: not score,
+    ),
+]
+Threshold = Annotated[
+    float | None,
+    Number(
+        _("Threshold"),
+        _("A row is called positive when its score is at least this."),
+        low=0,
+        high=1,
+        minimum=-1e101,
+        maximum=1e101,
+        span=lambda scored: scored.span,
+        auto=lambda threshold: threshold,
+    ),
+]
+
+
+def features(
+    table: Table, target: Column | None, *, score: Score = "", features: columns.Features = None
+) -> tuple[Column, ...]:
+    if score and not table[score].is_numeric:
+        raise InputError(
+            _("“{name}” is not numeric, so it cannot be a score.", name=score),
+            Fix(_("From a learner"), {"score": ""}),
+        )
+    return columns.features(table, target, features=[score] if score else features)
+
+
+def learner(*, learner: Scorer = "logistic") -> Classifier:  # type: ignore[assignment]
+    return learner
+
+
+@dataclass(frozen=True)
+class Scored:
+    scores: Floats
+    is_positive: Bools
+    rows: Ints
+    names: tuple[str, str]  # negative, positive
+    label: str  # what the score is
+    source: str  # and which rows it is of
+    span: tuple[float, float]
+    middle: float  # the threshold until one is chosen
+
+
+def scored(
+    task: Task, positive: int, learner: Classifier, validation: Lazy[Validation], *, score: Score = ""
+) -> Scored:
+    name = task.classes[positive]
+    names = task.classes[1 - positive] if len(task.classes) == 2 else _("not {name}", name=name), name
+    if score:
+        values = task.features[0].values[task.rows]
+        low, high = float(values.min()), float(values.max())
+        span = (low, high) if high > low else (low - 1 - abs(low), high + 1 + abs(low))
+        return Scored(
+            values, task.y == positive, task.rows, names, score, score, span, float(np.median(values))
+        )
+    once = validation().once
+    if not 0 < once.tested.counts[positive] < len(once.tested):
+        raise InputError(
+            _("The held-out rows need both a positive and a negative one."),
+            Fix(_("Cross-validation"), {"validation": "cross"}),
+        )
+    label = f"P({name})" if learner.gives_probabilities else _("Score for {name}", name=name)
+    source = (
+        _("{rows}, folds pooled", rows=rows_judged(once.folds)) if len(once) > 1 else rows_judged(once.folds)
+    )
+    return Scored(
+        once.outputs[:, positive],
+        once.tested.y == positive,
+        once.tested.rows,
+        names,
+        label,
+        source,
+        (0.0, 1.0),
+        0.5,
+    )
+
+
+def curve(scored: Scored) -> Roc:
+    return roc_curve(scored.scores, scored.is_positive)
+
+
+def threshold(scored: Scored, *, threshold: Threshold = None) -> float:
+    return scored.middle if threshold is None else threshold
+
+
+def verdicts(scored: Scored, threshold: float, scores: Floats, rows: Ints, length: int) -> list[Column]:
+    return [
+        class_column("predicted", scores >= threshold, scored.names, rows, length),
+        number_column("score", scores, rows, length),
+    ]
+
+
+def row_verdicts(table: Table, scored: Scored, threshold: float) -> list[Column]:
+    return verdicts(scored, threshold, scored.scores, scored.rows, len(table))
+
+
+def predictor(
+    task: Task, positive: int, scored: Scored, threshold: float, model: Lazy[Model], *, score: Score = ""
+) -> Callable[[Table], list[Column]]:
+    fitted = None if score else model()
+
+    def predict(other: Table) -> list[Column]:
+        given, every = columns.aligned(other, task.features), np.arange(len(other))
+        scores = fitted.predict(given, every)[:, positive] if fitted else given[0].values
+        known = every[~np.isnan(scores)]
+        return verdicts(scored, threshold, scores[known], known, len(other))
+
+    return predict
+
+
+SCORING = (*CLASS_TASK, features, learner, model, folds, validation, scored, curve, threshold)
