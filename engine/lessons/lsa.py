@@ -144,7 +144,7 @@ LESSON = Lesson(
     stages=CONCEPTS,
     plots={
         _("Rankings"): rankings,
-        _("Map"): concept_map,
+        _("Word map"): concept_map,
         _("Concepts"): concept_words,
         _("Singular values"): strengths,
     },

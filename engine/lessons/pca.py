@@ -80,7 +80,7 @@ def score_plot(
     points: Prepared, components: Components, pair: list[int], scores: Floats, colour: Colour
 ) -> Plot:
     dots = Points(scores[:, 0], scores[:, 1], colour=colour, rows=points.rows)
-    return _on_components(_("Scores"), components, pair, [dots])
+    return _on_components(_("Component scores"), components, pair, [dots])
 
 
 def biplot(points: Prepared, components: Components, pair: list[int], scores: Floats, colour: Colour) -> Plot:
@@ -105,7 +105,7 @@ def biplot(points: Prepared, components: Components, pair: list[int], scores: Fl
 
 def scree(reduction: Reduction) -> Plot:
     return spectrum_plot(
-        _("Scree plot"), _("Component"), _("Variance (%)"), 100 * reduction.shares, reduction.k
+        _("Scree plot"), _("Principal component"), _("Variance (%)"), 100 * reduction.shares, reduction.k
     )
 
 
@@ -154,12 +154,12 @@ LESSON = Lesson(
         _("Biplot"): biplot,
         _("Scree plot"): scree,
         _("Loadings"): loadings,
-        _("Scores"): score_plot,
+        _("Component scores"): score_plot,
         _("Reconstruction error"): error,
     },
     facts=[component_facts],
     working=working,
-    sheets={_("Components"): variance_sheet, _("Loadings"): loading_sheet},
+    sheets={_("Variance table"): variance_sheet, _("Loadings"): loading_sheet},
     rows=component_rows,
     example=Source("wine"),
     main=("k", "scale"),

@@ -70,7 +70,7 @@ def original(canvas: Canvas) -> Plot:
 
 def strengths(singular: Singular, kept: Singular) -> Plot:
     return spectrum_plot(
-        _("S: singular values"), _("Component"), _("Singular value"), singular.values, len(kept.values)
+        _("S: singular values"), _("Layer"), _("Singular value"), singular.values, len(kept.values)
     )
 
 

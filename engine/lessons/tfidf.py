@@ -15,7 +15,7 @@ from engine.views import Axis, Fact, Groups, Image, Labels, Lines, Plot, Points,
 from engine.views.ranked import members_of
 
 MATRIX_WORDS, MATRIX_DOCUMENTS = 12, 60
-CURVE_WORDS, SHEET_WORDS = 40, 5000
+CURVE_WORDS, SHEET_WORDS = 12, 5000
 
 
 def ranking(corpus: Corpus, classes: Groups | None, asked: Query, keyword_scores: Floats) -> Plot:
@@ -50,9 +50,9 @@ def matrix(corpus: Corpus, weights: Weights, asked: Query, keyword_scores: Float
 
 def rarity(corpus: Corpus, weights: Weights, asked: Query) -> Plot:
     spread = corpus.counts.document_counts
-    one_of_each = np.unique(spread, return_index=True)[1][::-1]
-    others = one_of_each[:: len(one_of_each) // CURVE_WORDS + 1]
-    words = np.concatenate([asked.words, others[~np.isin(spread[others], spread[asked.words])]])
+    found, one_of_each = np.unique(spread, return_index=True)
+    others = one_of_each[np.unique(np.searchsorted(found, np.geomspace(1, found[-1], CURVE_WORDS).round()))]
+    words = np.concatenate([others[~np.isin(spread[others], spread[asked.words])], asked.words])
     x, y, names = spread[words], weights.rarity[words], [corpus.words[word] for word in words]
     curve = np.geomspace(1, len(corpus), 50)
     in_query = Groups(
@@ -66,7 +66,7 @@ def rarity(corpus: Corpus, weights: Weights, asked: Query) -> Plot:
         [
             Lines(curve, np.log(len(corpus) / curve), colour="faint"),
             Points(x, y, colour=in_query, size=8, rows=rows, details={_("Word"): names}),
-            Labels(x, y, names, anchor="right"),
+            Labels(x[::-1], y[::-1], names[::-1], anchor="right"),  # the query's words get their room first
         ],
     )
 

@@ -90,7 +90,7 @@ def component_facts(components: Components, reduction: Reduction) -> list[Fact]:
 
 def variance_sheet(components: Components, reduction: Reduction) -> Sheet:
     columns: dict[str, Values] = {
-        _("Component"): reduction.names,
+        _("Principal component"): reduction.names,
         _("Variance"): components.variances,
         _("Share of the variance"): reduction.shares,
         _("Cumulative share"): reduction.shares.cumsum(),

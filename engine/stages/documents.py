@@ -57,7 +57,7 @@ MinDocuments = Annotated[
 MaxShare = Annotated[
     float,
     Number(
-        _("Largest share"),
+        _("Largest document share"),
         _("Drop a word that is in more than this share of the documents."),
         low=0.05,
         high=1,
@@ -162,7 +162,7 @@ def corpus(
     inform(_("{kept:,} of {count:,} words kept", kept=len(kept.words), count=len(unpruned.words)))
     filled = np.flatnonzero(np.diff(kept.matrix.indptr))
     if len(filled) < len(unpruned):
-        inform(_("{count:,} documents with no kept word left out", count=len(unpruned) - len(filled)))
+        inform(_("documents left out for having no kept word: {count:,}", count=len(unpruned) - len(filled)))
     return Corpus(WordCounts(kept.matrix[filled], kept.words), unpruned.rows[filled], unpruned.column)
 
 

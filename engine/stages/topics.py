@@ -25,7 +25,7 @@ from engine.text import _
 from engine.views import Fact, Timeline
 
 TOLERANCE = 1e-5  # of the objective, per iteration
-MOST_AUTOMATIC = 10
+MOST_AUTOMATIC = 15
 MOST_CELLS = 10_000_000  # in the two factors
 FRAME_GROWTH = 1.15  # later iterations change little, so fewer of them are kept for playback
 PLAYBACK_CELLS = 25_000_000
@@ -36,9 +36,9 @@ TopicCount = Annotated[
     int | None,
     Integer(
         _("Topics k"),
-        _("How many topics to find. Automatic takes more for a larger corpus, up to 10."),
+        _("How many topics to find. Automatic takes more for a larger corpus, up to 15."),
         low=1,
-        high=15,
+        high=20,
         maximum=100,
         auto=lambda topic_count: topic_count,
     ),
@@ -46,7 +46,7 @@ TopicCount = Annotated[
 Start = Annotated[
     str,
     Choice(
-        _("Start"),
+        _("First guess"),
         _("The singular vectors of the TF-IDF matrix usually lead to better topics than a random guess."),
         options={"svd": _("Singular vectors"), "random": _("Random guess")},
     ),

@@ -19,6 +19,7 @@ TEXTS = ["coal mine coal shaft", "data mine rules", "brain scan data", "scan dat
         ("The miner's lamp: DON’T_drop it!", ["the", "miner", "lamp", "don't", "drop", "it"]),
         ("Café naïve B2B", ["café", "naïve", "b2b"]),
         ("医生用ＭＲＩ检查大脑。Good", ["医生", "用", "mri", "检查", "大脑", "good"]),
+        ("菜不好吃，不新鲜", ["菜", "不好吃", "不新鲜"]),
         ("… !? 🙂", []),
     ],
 )
