@@ -24,6 +24,7 @@ from engine.text import _
 from engine.views import Axis, Bars, Fact, Groups, Members, Plot, Points, Sheet, Worked, tex
 from engine.views.distributions import LARGEST, Variable, box_plot, count_axis, histogram
 from engine.views.marks import Colour, Shades
+from engine.views.matrix import matrix_plot
 from engine.views.scatter import colour_by
 
 
