@@ -154,7 +154,7 @@ def learned_rule(
     wrong = model.predict(task.features, task.rows).argmax(axis=1) != task.y
     marks = [
         *region_marks(xs, ys, model.predict_grid(xs, ys)),
-        Lines(*borders(xs, ys, on_grid(truth, xs, ys)[0]), colour="ink", dash="dashed"),
+        Lines(*borders(xs, ys, on_grid(truth, xs, ys)[0]), colour="ink", dash="dashed", backdrop=True),
         Points(x, y, colour=Groups(task.y)),
         replace(wrong_rings(x[wrong], y[wrong]), legend=""),
     ]

@@ -164,6 +164,11 @@ def findings(
         scheme=folds.label,
         baseline=1 - baseline_error,
     )
+    if best.validation.error > baseline_error - 1e-12:
+        summary = _(
+            "No learner beats the majority class, which gets {baseline:.1%} right.",
+            baseline=1 - baseline_error,
+        )
     return [
         Fact("summary", _("Summary"), summary),
         Fact(
@@ -259,8 +264,8 @@ LESSON = Lesson(
             "choose-k",
             _("Choose k by validation"),
             _("On the same folds, a middling k beats both one neighbour and very many."),
-            {"learners": [{"id": "knn", "k": k} for k in (1, 15, 120)]},
-            Source("moons", {"noise": 0.27, "size": 200}),
+            {"learners": [{"id": "knn", "k": k} for k in (1, 15, 180)]},
+            Source("moons", {"noise": 0.35, "seed": 1}),
         ),
     ],
 )

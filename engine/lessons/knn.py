@@ -41,7 +41,6 @@ from engine.views import (
 )
 from engine.views.regions import region_marks
 
-MOONS = Source("moons", {"noise": 0.27, "size": 200})
 QUERY = Number(
     _("Query, horizontal"),
     _("Where the point to classify lies on the plot. You can also drag it."),
@@ -181,7 +180,7 @@ LESSON = Lesson(
     sheets={_("The star's neighbours"): neighbours, **SCORE_SHEETS},
     rows=predictions,
     predictor=predictor,
-    example=MOONS,
+    example=Source("moons", {"noise": 0.35, "seed": 1}),
     main=("k", "weights", "metric"),
     presets=[
         Preset(
@@ -194,7 +193,7 @@ LESSON = Lesson(
             "underfit",
             _("A large k underfits"),
             _("With most of the rows voting, the border loses the moons' shape and both errors rise."),
-            {"k": 120},
+            {"k": 180},
         ),
         Preset(
             "units",

@@ -7,7 +7,6 @@ import numpy as np
 from engine.algorithms.classification.logistic import covariance, sigmoid
 from engine.arrays import Floats, Ints
 from engine.data.sources import Source
-from engine.data.table import Table
 from engine.errors import Fix
 from engine.learners import Task
 from engine.learners.logistic import Logistic, LogisticModel
@@ -148,21 +147,29 @@ def coefficients(
     return Sheet(columns, caption=against if binary else many)
 
 
+def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
+    weights, encoder = model.weights_for(positive)[1:], model.encoder
+    index = int(np.abs(weights).argmax())
+    names = {"feature": encoder.names[index], "name": task.classes[positive]}
+    ratio, rise = figure(math.exp(min(weights[index], 700)), 3), figure(encoder.spread[index], 3)
+    if not model.weights[:, 1:].any():
+        return _("Every weight is zero, so all rows get the same probabilities.")
+    if len(task.classes) > 2:
+        return _("Each class has a linear score; that of “{name}” depends most on {feature}.", **names)
+    if encoder.parts[encoder.origin[index]].levels:
+        return _("{feature} multiplies the odds of “{name}” by {ratio}.", **names, ratio=ratio)
+    return _(
+        "A rise of {rise} in {feature} multiplies the odds of “{name}” by {ratio}.",
+        **names,
+        rise=rise,
+        ratio=ratio,
+    )
+
+
 def findings(task: Task, model: LogisticModel, positive: int, separable: bool) -> list[Fact]:
-    scaled = model.weights_for(positive)
-    weights, strongest = model.to_units(scaled), int(np.abs(scaled[1:]).argmax())
-    names = {"feature": model.encoder.names[strongest], "name": task.classes[positive]}
-    if not scaled[1:].any():
-        summary = _("Every weight is zero, so all rows get the same probabilities.")
-    elif len(task.classes) > 2:
-        summary = _("Each class has a linear score; that of “{name}” depends most on {feature}.", **names)
-    else:
-        ratio = figure(math.exp(min(weights[1 + strongest], 700)), 3)
-        summary = _(
-            "One more unit of {feature} multiplies the odds of “{name}” by {ratio}.", **names, ratio=ratio
-        )
+    weights = model.to_units(model.weights_for(positive))
     return [
-        Fact("summary", _("Summary"), summary),
+        Fact("summary", _("Summary"), summary_of(task, model, positive)),
         Fact("positive", _("Positive class"), task.classes[positive]),
         Fact("intercept", _("Intercept"), weights[0]),
         Fact("coefficients", _("Coefficients"), weights[1:]),
@@ -174,7 +181,6 @@ def findings(task: Task, model: LogisticModel, positive: int, separable: bool) -
 
 
 def working(
-    table: Table,
     task: Task,
     learner: Logistic,
     current: LogisticModel,
@@ -207,7 +213,7 @@ def working(
     )
     return [
         Worked(
-            _("Score of row {row} for “{name}”", row=table.row_name(row[0]), name=name),
+            _("Score of row {row} for “{name}”", row=row[0] + 1, name=name),
             r"z = w_0 + w \cdot x",
             score,
         ),

@@ -14,7 +14,7 @@ from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice
 from engine.stages import columns
 from engine.stages.classifier import CLASSIFIER, SCORE_PLOTS, SCORE_SHEETS, predictions, predictor, scores
-from engine.stages.evidence import Evidence, evidence
+from engine.stages.naive_product import Evidence, evidence
 from engine.stages.regions import Canvas, drawable, regions_plot
 from engine.text import _
 from engine.views import (
@@ -106,7 +106,7 @@ def regions(
         return None
     x, y = canvas().plane.xy[task.rows == evidence.row].T
     over: list[Mark] = [
-        Points(x, y, colour="ink", shape="star", size=15, legend=_("row {row}", row=evidence.row_name))
+        Points(x, y, colour="ink", shape="star", size=15, legend=_("row {row}", row=evidence.row + 1))
     ]
     bells = [each for each in pictured().likelihoods if isinstance(each, Gaussian)]
     if canvas().is_direct and len(bells) == 2:
@@ -129,7 +129,7 @@ def likelihood_plot(task: Task, model: NaiveBayesModel, shown: int, evidence: Ev
         x = np.unique(likelihood.means + reach)
         marks = class_curves(x, np.exp(likelihood.log_density(x)))
         if column.text(evidence.row):
-            marks.append(Rule("x", column.values[evidence.row], label=_("row {row}", row=evidence.row_name)))
+            marks.append(Rule("x", column.values[evidence.row], label=_("row {row}", row=evidence.row + 1)))
         return Plot(title, Axis(column.name, dates=column.type == "datetime"), Axis(_("Density")), marks)
     chances = likelihood.chances * likelihood.counts.any(axis=0)
     names = likelihood.vocabulary.words if isinstance(likelihood, Words) else column.levels
@@ -157,7 +157,7 @@ def evidence_plot(task: Task, evidence: Evidence) -> Plot:
         evidence.names[index] + " (∞)" if np.isinf(ratios[index]) else evidence.names[index] for index in kept
     ]
     return Plot(
-        _("Evidence in row {row}", row=evidence.row_name),
+        _("Evidence in row {row}", row=evidence.row + 1),
         across,
         Axis(names=names, reverse=True),
         [
@@ -185,18 +185,18 @@ def product(task: Task, evidence: Evidence) -> Sheet:
         },
         caption=_(
             "Row {row}, by the model of all the rows. Select another row to work it out.",
-            row=evidence.row_name,
+            row=evidence.row + 1,
         ),
     )
 
 
 def findings(task: Task, model: NaiveBayesModel, evidence: Evidence) -> list[Fact]:
-    winner = evidence.rivals[0]
+    winner, chance = evidence.rivals[0], evidence.posterior.max()
     summary = _(
         "Row {row} is “{name}” with probability {chance}. Select any row to see its product.",
-        row=evidence.row_name,
+        row=evidence.row + 1,
         name=task.classes[winner],
-        chance=figure(evidence.posterior[winner], 3),
+        chance="> 0.999" if 0.999 < chance < 1 else figure(chance, 3),
     )
     return [
         Fact("summary", _("Summary"), summary),
@@ -218,7 +218,7 @@ def working(
         factors = [tex(np.exp(log), 2) for log in evidence.logs[:3, code]] + [r"\cdots"] * (
             len(evidence.logs) > 3
         )
-        caption = _("Score of row {row} for “{name}”", row=evidence.row_name, name=task.classes[code])
+        caption = _("Score of row {row} for “{name}”", row=evidence.row + 1, name=task.classes[code])
         worked.append(
             Worked(
                 caption,

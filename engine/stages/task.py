@@ -16,7 +16,7 @@ from engine.text import _, listing
 
 MOST_CLASSES = 100
 MOST_NUMERIC_CLASSES = 30
-POSITIVE_WORDS = ("+", "1", "yes", "true", "positive", "present", "disease", "malignant", "spam", "是")
+POSITIVE_WORDS = ("+", "yes", "true", "positive", "present", "disease", "malignant", "spam", "是")
 LEAK_ROWS = (30, 2000)  # fewer prove nothing, and more add nothing
 LEAK_SHARE = 0.02  # of the errors that guessing makes
 
@@ -130,10 +130,11 @@ Positive = Annotated[
 
 
 def positive(task: Task, *, positive: Positive = None) -> int:
-    """A position in the classes: the one named; else one that sounds positive; else the last."""
+    """A position in the classes: the one named, else the positive-sounding of two, else the largest."""
+    if positive is None and len(task.classes) > 2:
+        return int(task.counts.argmax())
     if positive is None:
-        likely = [code for code, name in enumerate(task.classes) if name.lower() in POSITIVE_WORDS]
-        return likely[0] if likely else len(task.classes) - 1
+        return 0 if task.classes[0].lower() in POSITIVE_WORDS else 1
     if positive not in task.classes:
         raise InputError(
             _(

@@ -58,7 +58,10 @@ def shading(xs: Floats, ys: Floats, scores: Floats) -> Image:
 
 
 def region_marks(xs: Floats, ys: Floats, scores: Floats) -> list[Mark]:
-    return [shading(xs, ys, scores), Lines(*borders(xs, ys, scores), colour="ink", width=1.5, opacity=0.75)]
+    return [
+        shading(xs, ys, scores),
+        Lines(*borders(xs, ys, scores), colour="ink", width=1.5, opacity=0.75, backdrop=True),
+    ]
 
 
 def wrong_rings(x: Floats, y: Floats, rows: Ints | None = None) -> Points:

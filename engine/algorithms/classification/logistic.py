@@ -13,9 +13,9 @@ from engine.arrays import Floats, Ints
 MOST_NEWTON_WEIGHTS = 160  # past this, forming the Hessian costs more than the steps that it saves
 MOST_NEWTON_STEPS = 200
 MOST_QUASI_NEWTON_STEPS = 5000
-SMALL_DECREASE = 1e-11
+SMALL_DECREASE = 1e-9  # of a Newton step, after which about its square is left
 SMALL_GRADIENT = 1e-6
-BLOCK_ROWS = 4096
+BLOCK_ROWS = 1024
 
 # Told the weights and the loss at the start and after each step.
 Recorder = Callable[[Floats, float], None]

@@ -10,16 +10,8 @@ from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.data.table import Column, Table
-from engine.runtime.catalogue import find_lesson
 from engine.runtime.result import Result
-from engine.runtime.runner import Run
 from engine.views import Rule
-
-
-def preset(name, wanted, **changes):
-    lesson = find_lesson(name)
-    chosen = next(each for each in lesson.presets if each.id == wanted)
-    return Result(Run.of(lesson, chosen.data, {**chosen.settings, **changes}))
 
 
 def plot(result, title):
@@ -44,35 +36,35 @@ def test_logistic_table_matches_statsmodels_in_the_features_own_units(positive):
     assert not result.facts["separable"]
 
 
-def test_logistic_boundary_is_straight_and_loses_the_moons_tips():
+def test_logistic_boundary_is_straight_and_loses_the_moons_tips(preset):
     result = preset("logistic", "linear")
     border = plot(result, "Regions").marks[1]
     assert abs(np.corrcoef(border.x[:-1], border.y[:-1])[0, 1]) > 0.9999
     assert result.facts["training_error"] > 0.08
 
 
-def test_gradient_descent_lowers_the_loss_at_every_step():
+def test_gradient_descent_lowers_the_loss_at_every_step(preset):
     model = preset("logistic", "descent").run["model"]
     assert model.ending.converged and len(model.losses) > 15 and (np.diff(model.losses) < 0).all()
 
 
-def test_stopping_early_is_reported():
+def test_stopping_early_is_reported(preset):
     assert any("converged" in notice for notice in preset("logistic", "descent", max_steps=3).notices)
 
 
-def test_separable_classes_are_reported():
+def test_separable_classes_are_reported(preset):
     result = preset("logistic", "separable")
     assert result.facts["loss"] < 1e-8 and any("without limit" in notice for notice in result.notices)
     assert (np.diff(np.linalg.norm(result.run["model"].history[:, 0, 1:], axis=1)) > 0).all()
     assert engine.run("logistic", engine.sample("iris"), penalty="none").facts["separable"]  # setosa alone
 
 
-def test_three_classes_have_a_score_each():
+def test_three_classes_have_a_score_each(preset):
     result = preset("logistic", "three")
     assert result.run["model"].weights.shape == (3, 3) and result.facts["accuracy"] > 0.85
 
 
-def test_l1_zeroes_most_weights_and_stays_accurate():
+def test_l1_zeroes_most_weights_and_stays_accurate(preset):
     facts = preset("logistic", "sparse").facts
     assert facts["nonzero"] < 15 and facts["accuracy"] > 0.95
 
@@ -94,7 +86,7 @@ def test_the_bead_lands_where_it_is_dragged():
         )
 
 
-def test_roc_presets():
+def test_roc_presets(preset):
     screening = preset("roc", "screening").facts
     assert screening["sensitivity"] > 0.9
     assert screening["specificity"] < engine.run("roc").facts["specificity"] - 0.2
@@ -121,7 +113,7 @@ def test_the_comparison_agrees_with_each_learners_own_lesson():
         assert (compared["accuracy"][index], compared["auc"][index]) == (own["accuracy"], own["auc"])
 
 
-def test_cross_validation_presets():
+def test_cross_validation_presets(preset):
     assert preset("cross-validation", "flattery").facts["accuracy"][1] == 1
     assert abs(preset("cross-validation", "flattery", validation="cross").facts["accuracy"][1] - 0.5) < 0.08
     assert np.ptp(preset("cross-validation", "luck").run["validations"][0].fold_errors) > 0.1
@@ -129,14 +121,14 @@ def test_cross_validation_presets():
     assert middling > max(few, many) + 0.02
 
 
-def test_knn_overfits_then_underfits():
+def test_knn_overfits_then_underfits(preset):
     one, many = preset("knn", "overfit").facts, preset("knn", "underfit").facts
     best = engine.run("knn", k=one["best_k"]).facts
     assert one["training_error"] == 0 and many["training_error"] > best["training_error"] + 0.05
     assert min(one["validation_error"], many["validation_error"]) > best["validation_error"] + 0.03
 
 
-def test_knn_needs_scaling():
+def test_knn_needs_scaling(preset):
     assert (
         preset("knn", "units").facts["accuracy"]
         < preset("knn", "units", scale="standard").facts["accuracy"] - 0.15
@@ -156,18 +148,18 @@ def test_moving_k_repeats_neither_the_grids_search_nor_the_curve():
         assert first.key(first.lesson.stage_named[name]) == second.key(second.lesson.stage_named[name])
 
 
-def test_dependence_costs_naive_bayes_what_a_line_keeps():
+def test_dependence_costs_naive_bayes_what_a_line_keeps(preset):
     result = preset("naive-bayes", "dependence")
     assert result.facts["validation_error"] > 0.15
     assert engine.run("logistic", result.run.table).facts["validation_error"] < 0.05
 
 
-def test_a_zero_count_is_a_veto_until_it_is_smoothed():
+def test_a_zero_count_is_a_veto_until_it_is_smoothed(preset):
     assert preset("naive-bayes", "zero").facts["posterior"] == [1, 0, 0]
     assert min(preset("naive-bayes", "zero", smoothing=1).facts["posterior"]) > 0
 
 
-def test_words_find_the_topic_of_held_out_and_new_texts():
+def test_words_find_the_topic_of_held_out_and_new_texts(preset):
     result = preset("naive-bayes", "words")
     assert result.facts["validation_error"] < result.facts["baseline_error"] / 3
     table = result.run.table
@@ -183,7 +175,7 @@ def test_the_product_is_of_the_selected_row():
     assert posterior == pytest.approx(Result(run).predict(run.table)["P(Gentoo)"][200])
 
 
-def test_bayes_classifier_presets():
+def test_bayes_classifier_presets(preset):
     floor = preset("bayes-classifier", "floor").facts
     assert floor["bayes_error"] == pytest.approx(norm.cdf(-1))
     assert 0 <= floor["validation_error"] - floor["bayes_error"] < 0.002
