@@ -83,7 +83,8 @@ MaxWords = Annotated[
 def typical_length(column: Column) -> float:
     """The mean number of words in a few dozen of a column's values."""
     some = column.levels[:: max(len(column.levels) // 30, 1)]
-    return sum(len(split_words(text[:2000])) for text in some) / max(len(some), 1)
+    words = sum(not word.isdigit() for text in some for word in split_words(text[:2000]))
+    return words / max(len(some), 1)
 
 
 def text_column(table: Table, *, column: TextColumn = None) -> Column:
@@ -94,7 +95,8 @@ def text_column(table: Table, *, column: TextColumn = None) -> Column:
         if not table[column].is_coded:
             raise InputError(_("“{name}” holds numbers, not text. Choose another text column.", name=column))
         return table[column]
-    lengths = {each: typical_length(each) for each in table.columns if each.is_coded}
+    varied = [each for each in table.columns if each.type == "text" or len(each.levels) > 1]
+    lengths = {each: typical_length(each) for each in varied}
     wordy = [each for each in lengths if each.type == "text" or lengths[each] >= WORDS_IN_A_SENTENCE]
     if not wordy:
         raise InputError(_("This table has no column of text. Open one that has, or a folder of .txt files."))

@@ -18,7 +18,7 @@ from engine.views import Fact, Groups, Plot
 from engine.views.ranked import Ranked, ranked_lists, shortened
 
 LINES = 12
-PLOT_LETTERS = 84
+PLOT_LETTERS = 78
 HOVER_LETTERS = 120
 
 QueryText = Annotated[str, Words(_("Query"), _("Words to search for. Documents are ranked as you type."))]

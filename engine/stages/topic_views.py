@@ -105,7 +105,7 @@ def by_class(classes: Groups | None, on_show: Topics) -> Plot | None:
     means = np.array(
         [on_show.shares[classes.codes == code].mean(axis=0) for code in range(len(classes.names))]
     )
-    shades = Shades(means.round(2), _("Topic share"), limits=(0, float(means.max())))
+    shades = Shades((100 * means).round(), _("Topic share (%)"), limits=(0, 100 * float(means.max())))
     return matrix_plot(_("Topics in each class"), shades, classes.names, on_show.names)
 
 
