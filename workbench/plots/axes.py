@@ -10,7 +10,7 @@ from workbench.language import tr
 from workbench.plots.frame import Frame, Scale
 from workbench.plots.palette import tint
 from workbench.plots.style import Lettering, Style, fitted, is_chinese
-from workbench.plots.ticks import Tick, named_ticks, ticks
+from workbench.plots.ticks import Tick, named_ticks, names_in_view, ticks
 
 SLANT = 45
 _SINE = math.sin(math.radians(SLANT))
@@ -55,10 +55,12 @@ class Upright(Ruler):
             self.title_font, _cut = fitted(self.title_font, title, room)
             self.title = self.title_font.wrap(title, room, 2)
         if self.axis.names is not None:
-            count = len(self.axis.names)
+            count = names_in_view(scale)
             if self.font.size * 0.72 * count <= scale.length < self.font.size * 1.1 * count:
                 self.font = self.font._replace(size=int(scale.length / count / 1.1 + 0.5))
             self.ticks = named_ticks(scale, self.font.size * 1.02)
+            if len(self.ticks) < count:
+                self.ticks = named_ticks(scale, self.font.size * 1.35)
             self.depth = self._cut(self.most)
         else:
             spacing = (17 + scale.length / 18) * self.style.scale
@@ -101,11 +103,15 @@ class Level(Ruler):
             spacing = (26 + scale.length / 20) * self.style.scale
             self.ticks = ticks(scale, lambda text: font.width(text) + font.size * 0.8, spacing)
         else:
-            self.ticks = named_ticks(scale, font.size * 1.3)
-            slot = min((b.pixel - a.pixel for a, b in pairwise(self.ticks)), default=scale.length) - 4
+            self.ticks = named_ticks(scale, 0 if self._shrink_to_show_all(scale) else font.size * 1.3)
+            font = self.font
+            slot = (
+                min((b.pixel - a.pixel for a, b in pairwise(self.ticks)), default=scale.length)
+                - 0.3 * font.size
+            )
             widest = self._cut(math.inf)
-            if widest <= 2.2 * font.size:
-                self.ticks = named_ticks(scale, widest + (4 if widest <= slot else font.size))
+            if widest > slot and widest <= 2.2 * font.size:
+                self.ticks = named_ticks(scale, widest + font.size)
             elif widest > slot and self._wrap(slot):
                 return
             elif widest > slot:
@@ -113,6 +119,17 @@ class Level(Ruler):
                 self.depth = (self._cut(self.most / _SINE) + font.size * 0.7) * _SINE
                 return
         self.depth = font.size * 1.1 * bool(self.ticks)
+
+    def _shrink_to_show_all(self, scale: Scale) -> bool:
+        """Smaller type is better than leaving out every other one of a few short names."""
+        every = named_ticks(scale, 0) if names_in_view(scale) <= 100 else []
+        slot = min((b.pixel - a.pixel for a, b in pairwise(every)), default=0.0)
+        needed = max((self.font.width(tick.text) for tick in every), default=0.0) + 0.4 * self.font.size
+        size = min(int(self.font.size * slot / needed), self.font.size)
+        fits = needed < 2.6 * self.font.size and size >= 0.7 * self.font.size
+        if fits:
+            self.font = self.font._replace(size=size)
+        return fits
 
     def _wrap(self, slot: float) -> bool:
         """Keep the names level, in smaller type or on two lines, if that leaves their words whole."""

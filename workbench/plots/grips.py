@@ -105,7 +105,9 @@ class LineGrip(Grip):
         return line_across(frame.rect, self.handle.axis, self._scale(frame).pixel(self.position))
 
     def centre(self, frame: Frame) -> QPointF:
-        return self._line(frame).center()
+        """Of the knob, which sits at the top or the right end, out of the data's way."""
+        line, inset = self._line(frame), min(0.06 * frame.rect.height() + 4, 24)
+        return line.p1() + QPointF(0, inset) if self.upright else line.p2() - QPointF(inset, 0)
 
     def distance(self, frame: Frame, point: QPointF) -> float:
         offset = point - self.centre(frame)
@@ -150,7 +152,7 @@ class LineGrip(Grip):
         painter.setPen(style.pen(self.colour, 1.8))
         painter.drawLine(line)
         painter.save()
-        painter.translate(line.center())
+        painter.translate(self.centre(frame))
         painter.rotate(0 if self.upright else 90)
         painter.scale(_zoom(frame, style), _zoom(frame, style))
         painter.setPen(style.pen(self.colour, 1.4 / style.scale))
@@ -162,7 +164,9 @@ class LineGrip(Grip):
 
     def paint_label(self, painter: QPainter, frame: Frame, tags: Tags) -> None:
         if self.label:
-            tags.beside_line(painter, self._line(frame), self.label, self.colour)
+            tags.beside_line(
+                painter, self._line(frame), self.label, self.colour, 9 * _zoom(frame, tags.style)
+            )
 
 
 class PointGrip(Grip):

@@ -12,7 +12,7 @@ from workbench.language import tr
 from workbench.plots.frame import Scale
 from workbench.plots.layers.base import Swatch
 from workbench.plots.layers.image import to_image
-from workbench.plots.palette import scheme_colours, shade_limits, tint
+from workbench.plots.palette import faded, scheme_colours, shade_limits, tint
 from workbench.plots.style import Style, fitted
 from workbench.plots.symbols import Symbols
 from workbench.plots.ticks import ticks
@@ -119,9 +119,9 @@ class Header:
 class ColourBar:
     """An upright strip of a scheme's colours, with values and a name."""
 
-    def __init__(self, shades: Shades, length: float, style: Style) -> None:
+    def __init__(self, shades: Shades, opacity: float, length: float, style: Style) -> None:
         self.shades, self.style, self.font = shades, style, style.lettering(11)
-        self.strip = 9 * style.scale
+        self.opacity, self.strip = opacity, 9 * style.scale
         low, high = sorted(shade_limits(shades))
         usable = np.isfinite(high - low) and high - low > 1e-12 * max(abs(low), abs(high))
         scale = Scale(Axis(), low, high, 0, length)
@@ -136,7 +136,7 @@ class ColourBar:
         theme = self.style.theme
         strip = QRectF(left + 8 * self.style.scale, rect.top(), self.strip, rect.height())
         colours = np.array(scheme_colours(self.shades.scheme, theme.is_dark), np.uint32)
-        painter.drawImage(strip, to_image(np.repeat(colours[::-1, None], 8, axis=1)))
+        painter.drawImage(strip, to_image(np.repeat(faded(colours, self.opacity)[::-1, None], 8, axis=1)))
         painter.setPen(self.style.hairline(tint(theme.muted, 0.35)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(strip)

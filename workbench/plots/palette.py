@@ -30,6 +30,7 @@ _DARK = {
     "grey": "#ffffff #101010",
 }
 SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus", "star")
+MOST_LOOKS = 30 * len(SHAPES)  # further groups repeat them
 SHADE_COUNT = 255
 GOLDEN_TURN = 0.381966
 
@@ -46,7 +47,7 @@ class Inks(NamedTuple):
 def group_colour(palette: str, index: int, dark: bool) -> int:
     if index < 0:
         return QColor("#737d8c" if dark else "#a6adb8").rgba()
-    listed = (_DARK if dark else _LIGHT)[palette].split()
+    listed, index = (_DARK if dark else _LIGHT)[palette].split(), index % MOST_LOOKS
     if index < len(listed):
         return QColor(listed[index]).rgba()
     turn = (QColor(listed[0]).hueF() + index * GOLDEN_TURN) % 1
@@ -83,13 +84,16 @@ def shade_limits(shades: Shades) -> tuple[float, float]:
 def inks(colour: Colour, theme: Theme) -> Inks:
     if isinstance(colour, Groups):
         codes = np.maximum(np.asarray(colour.codes, np.int32), -1) + 1
-        groups = range(-1, max(int(codes.max(initial=0)), len(colour.names)))
+        count = max(int(codes.max(initial=0)), len(colour.names))
+        if count > MOST_LOOKS:
+            codes = np.where(codes > 0, (codes - 1) % MOST_LOOKS + 1, 0)
+        groups = range(-1, min(count, MOST_LOOKS))
         colours = tuple(group_colour(colour.palette, group, theme.is_dark) for group in groups)
         return Inks(colours, tuple(map(group_shape, groups)), codes)
     if isinstance(colour, Shades):
         low, high = shade_limits(colour)
         share = (np.clip(colour.values, min(low, high), max(low, high)) - float(low)) / (high - low)
-        codes = np.nan_to_num(share * (SHADE_COUNT - 1) + 1.5).astype(np.int32)
+        codes = np.fmax(share * (SHADE_COUNT - 1) + 1.5, 0).astype(np.int32)  # NaN gets code 0
         return Inks(
             (0, *scheme_colours(colour.scheme, theme.is_dark)), ("circle",) * (SHADE_COUNT + 1), codes
         )

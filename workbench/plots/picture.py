@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from engine.views import Axis, Plot, PointsHandle, Shades
+from engine.views import Area, Axis, Bars, Plot, PointsHandle, Shades
 from workbench.language import tr
 from workbench.plots.axes import Level, Upright
 from workbench.plots.frame import Frame, Span, View, flatten, grown
@@ -119,11 +119,11 @@ class Picture:
         header = Header(plot, self.legend, bounds, style)
         space = bounds.adjusted(0, header.height + 7 * style.scale, -3 * style.scale, 0)
         labelled = {
-            tr(mark.colour.label): mark.colour
+            tr(mark.colour.label): (mark.colour, mark.opacity)
             for mark in plot.marks
             if isinstance(mark.colour, Shades) and mark.colour.label
         }
-        bars = tuple(ColourBar(shades, max(0.8 * space.height(), 1), style) for shades in labelled.values())
+        bars = tuple(ColourBar(*look, max(0.8 * space.height(), 1), style) for look in labelled.values())
         space.setRight(space.right() - sum(bar.width for bar in bars))
         across = up = 32 * style.scale
         for _round in range(3):  # ticks depend on the frame, and the frame on the ticks
@@ -155,7 +155,8 @@ class Picture:
             return Frame.of(self.plot, room, view)
         (x0, x1), (y0, y1) = view
         gain = min(room.width() / (x1 - x0), room.height() / (y1 - y0))
-        if self.images or (self.plot.x.limits and self.plot.y.limits):
+        only_rows = self.points and not any(isinstance(mark, Area | Bars) for mark in self.plot.marks)
+        if self.images or (self.plot.x.limits and self.plot.y.limits and not only_rows):
             rect = QRectF(0, 0, max(gain * (x1 - x0), 1), max(gain * (y1 - y0), 1))
             rect.moveCenter(room.center())
             return Frame.of(self.plot, rect, view)

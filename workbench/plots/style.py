@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from workbench.theme import Theme
 
@@ -60,6 +60,12 @@ class Lettering(NamedTuple):
         painter.setFont(_font(self))
         painter.drawText(QPointF(x - align * self.width(text), y + 0.36 * self.size), text)
 
+    def draw_halo(self, painter: QPainter, text: str, x: float, y: float, align: float, pen: QPen) -> None:
+        """An outline to go under the text, which parts it from whatever it lies on."""
+        painter.strokePath(
+            _outline(self, text).translated(x - align * self.width(text), y + 0.36 * self.size), pen
+        )
+
     def draw_turned(
         self, painter: QPainter, text: str, x: float, y: float, degrees: float, align: float
     ) -> None:
@@ -73,7 +79,7 @@ class Lettering(NamedTuple):
 @cache
 def _font(lettering: Lettering) -> QFont:
     font = QFont()
-    font.setFamilies([font.family(), *_CHINESE_FAMILIES])
+    font.setFamilies([QFontInfo(font).family(), *_CHINESE_FAMILIES])
     font.setPixelSize(max(lettering.size, 1))
     font.setWeight(QFont.Weight.DemiBold if lettering.bold else QFont.Weight.Normal)
     # Unhinted widths are the same at every resolution, so one layout serves screen and print.
@@ -84,6 +90,13 @@ def _font(lettering: Lettering) -> QFont:
 @cache
 def _metrics(lettering: Lettering) -> QFontMetricsF:
     return QFontMetricsF(_font(lettering))
+
+
+@lru_cache(maxsize=1_000)
+def _outline(lettering: Lettering, text: str) -> QPainterPath:
+    path = QPainterPath()
+    path.addText(0, 0, _font(lettering), text)
+    return path
 
 
 @lru_cache(maxsize=20_000)

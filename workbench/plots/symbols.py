@@ -14,6 +14,7 @@ from workbench.plots.palette import tint
 from workbench.plots.style import Style
 
 SHEET_COLUMNS = 32
+LARGEST_SPRITE = 32
 
 
 def _polygon(radii: list[float], turn: float = 0.0) -> list[tuple[float, float]]:
@@ -70,15 +71,17 @@ class Symbols(NamedTuple):
             painter.setPen(self.style.pen(colour, 1.4))
         elif self.outlined:
             painter.setPen(self.style.pen(tint(theme.ink, self.opacity), 1.4))
+        elif abs(colour.lightnessF() - tint(theme.paper).lightnessF()) < 0.13:
+            painter.setPen(self.style.pen(tint(theme.muted, 0.6 * self.opacity), 0.6))
         elif self.size >= 6:
-            painter.setPen(self.style.pen(tint(theme.paper, 0.7 * self.opacity), 0.6))
+            painter.setPen(self.style.pen(tint(theme.paper, 0.45 * self.opacity), 0.6))
         else:
             painter.setPen(Qt.PenStyle.NoPen)
         painter.drawPath(outline(self.shapes[code], self.size).translated(x, y))
 
     def stamp(self, painter: QPainter, codes: Ints, x: Floats, y: Floats) -> None:
         """Draw many. On screen each is a copy of a sprite, placed on whole device pixels."""
-        if self.style.vector or len(x) <= 12:
+        if self.style.vector or len(x) <= 12 or self.size > LARGEST_SPRITE:
             for point in zip(codes.tolist(), x.tolist(), y.tolist(), strict=True):
                 self.draw(painter, *point)
             return

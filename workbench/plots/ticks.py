@@ -49,15 +49,24 @@ def ticks(scale: Scale, room: Callable[[str], float], spacing: float) -> list[Ti
 def named_ticks(scale: Scale, spacing: float) -> list[Tick]:
     """The names in view, thinned until they are `spacing` pixels apart."""
     names = scale.axis.names if scale.axis.names is not None else ()
-    pixels = scale.pixels(name_positions(scale.axis))
-    low, high = sorted((scale.start, scale.stop))
-    shown = np.flatnonzero((pixels >= low - 0.5) & (pixels <= high + 0.5))
+    pixels, shown = _name_pixels(scale)
     shown = shown[np.argsort(pixels[shown], kind="stable")]
     ordered, chosen, at = pixels[shown], [], 0
     while at < len(shown):
         chosen.append(Tick(float(ordered[at]), tr(names[shown[at]])))
-        at = int(np.searchsorted(ordered, ordered[at] + spacing))
+        at = int(np.searchsorted(ordered, ordered[at] + spacing, "right"))
     return chosen
+
+
+def names_in_view(scale: Scale) -> int:
+    return len(_name_pixels(scale)[1])
+
+
+def _name_pixels(scale: Scale) -> tuple[np.ndarray, np.ndarray]:
+    """Where each name is, and which of them are in view."""
+    pixels = scale.pixels(name_positions(scale.axis))
+    low, high = sorted((scale.start, scale.stop))
+    return pixels, np.flatnonzero((pixels >= low - 0.5) & (pixels <= high + 0.5))
 
 
 def name_positions(axis: Axis) -> np.ndarray:
@@ -117,7 +126,7 @@ def _powers(scale: Scale, least: float) -> tuple[list[float], list[str]]:
         for factor in factors
         if low - 1e-9 <= power + math.log10(factor) <= high + 1e-9 and (power >= 0 or not scale.axis.integer)
     ]
-    plain = all(-3 <= power <= 4 for _factor, power in pairs)
+    plain = all(-4 <= power <= 4 for _factor, power in pairs)
     texts = [
         f"{factor * 10.0**power:,g}"
         if plain

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -120,7 +121,8 @@ class Layer(Generic[M]):
     def legend(self) -> Iterator[tuple[str, Swatch]]:
         colour, codes = self.mark.colour, self.inks.codes
         if isinstance(colour, Groups) and codes is not None:
-            yield from ((tr(name), self.swatch(code)) for code, name in enumerate(colour.names, 1))
+            swatches = map(self.swatch, range(1, len(self.inks.colours)))
+            yield from zip(map(tr, colour.names), cycle(swatches))
             if colour.rest and not codes.all():
                 yield tr(colour.rest), self.swatch(0)
         if self.mark.legend:

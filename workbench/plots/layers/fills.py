@@ -20,9 +20,12 @@ from workbench.plots.layers.base import (
     readings,
     standing_on_zero,
 )
+from workbench.plots.layers.paths import length_in, traced
 from workbench.plots.palette import faded, inks, tint
 from workbench.plots.style import Style
 from workbench.theme import Theme
+
+LONGEST_SMOOTH = 30_000  # pixels of an area's edge that Qt antialiases quickly
 
 
 class BarsLayer(Layer[Bars]):
@@ -145,5 +148,8 @@ class AreaLayer(Layer[Area]):
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         if len(self.x) > 2:
-            path = arrayToQPath(frame.x.pixels(self.x), frame.y.pixels(self.y), connect="finite")
-            painter.fillPath(path, tint(self.inks.colours[0], self.mark.opacity))
+            x, y = traced(frame, self.x, self.y, style.ratio)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, length_in(frame, x, y) < LONGEST_SMOOTH)
+            painter.fillPath(
+                arrayToQPath(x, y, connect="finite"), tint(self.inks.colours[0], self.mark.opacity)
+            )

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Ints
-from engine.views import Labels, Plot
+from engine.views import Labels, Lines, Plot, Points
 from workbench.language import tr
 from workbench.plots.frame import Frame, View, grown, moved_into
 from workbench.plots.layers.base import Extent, Layer, extent_of, inside
@@ -21,6 +21,7 @@ from workbench.theme import Theme
 SMALLEST_TYPE = 7
 LEADING = 1.18
 MOST_TRIED = 1_500
+MOST_HALOED = 40
 WHITE, BLACK = 0xFFFFFFFF, 0xFF161C26
 _DIRECTIONS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
@@ -57,6 +58,7 @@ class LabelsLayer(Layer[Labels]):
         self.x, self.y = self.flat_pair(mark.x, mark.y)
         self._placed: list[_Placed] = []
         self._colours = np.empty(0, int)  # of those placed
+        self._haloed: set[int] = set()
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
         x, y = extent_of(self.x), extent_of(self.y)
@@ -80,7 +82,11 @@ class LabelsLayer(Layer[Labels]):
             spots = x // (2 * font.size) * 10_000 + y // font.size
             first = np.sort(np.unique(spots, return_index=True)[1])[:MOST_TRIED]
             items, x, y = items[first], x[first], y[first]
-        (dx, dy), gap, pad = _DIRECTIONS[mark.anchor], 4 * style.scale, 3 * style.scale * mark.boxed
+        (dx, dy), gap, pad = (
+            _DIRECTIONS[mark.anchor],
+            (3 if mark.room else 5) * style.scale,
+            3 * style.scale * mark.boxed,
+        )
         wide, tall = wide - 2 * pad - 1 - abs(dx) * (gap + 2), tall - pad
         texts = [self._lines(item) for item in items.tolist()]
         widths = np.array([0.0 if mark.elide else max(map(font.width, lines)) for lines in texts])
@@ -119,6 +125,14 @@ class LabelsLayer(Layer[Labels]):
         self._colours = np.array(self.inks.colours)[self.codes(items)]
         if self._placed and not self.mark.boxed:
             self._stand_out(frame, under)
+        self._haloed = set()
+        if self.mark.room is None and not self.mark.boxed and len(self._placed) <= MOST_HALOED:
+            dots = [layer for layer in under if isinstance(layer.mark, Points | Lines)]
+            self._haloed = {
+                label.item
+                for label in self._placed
+                if any(layer.clutter(frame.under(label.box)) for layer in dots)
+            }
 
     def _stand_out(self, frame: Frame, under: Sequence[Layer[Any]]) -> None:
         """Text that would be lost on the cell or bar behind it turns black or white."""
@@ -135,7 +149,7 @@ class LabelsLayer(Layer[Labels]):
         self._colours[lost] = np.where(behind[lost] < 0.52, WHITE, BLACK)
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
-        mark, theme = self.mark, style.theme
+        mark, theme, paper = self.mark, style.theme, tint(style.theme.paper, 0.85)
         align, pad = (1 - _DIRECTIONS[mark.anchor][0]) / 2, 3 * style.scale * mark.boxed
         for colour, (item, box, font, lines) in zip(self._colours.tolist(), self._placed, strict=True):
             selected = self.share is not None and self.share[item] == 1
@@ -148,13 +162,10 @@ class LabelsLayer(Layer[Labels]):
             )
             x = box.left() + pad + align * (box.width() - 2 * pad)
             for row, line in enumerate(lines):
-                font.draw(
-                    painter,
-                    line,
-                    x,
-                    box.center().y() + (row - (len(lines) - 1) / 2) * LEADING * font.size,
-                    align,
-                )
+                y = box.center().y() + (row - (len(lines) - 1) / 2) * LEADING * font.size
+                if item in self._haloed and abs(lightness(np.array(colour)) - paper.lightnessF()) > 0.3:
+                    font.draw_halo(painter, line, x, y, align, style.pen(paper, 2.5))
+                font.draw(painter, line, x, y, align)
 
     def items_in(self, box: View) -> Ints:
         return np.flatnonzero(inside(self.x, self.y, box))

@@ -22,12 +22,14 @@ from workbench.plots.layers.base import (
     overlapping,
     readings,
 )
+from workbench.plots.layers.paths import length_in, traced
 from workbench.plots.palette import tint
 from workbench.plots.style import Style
 from workbench.plots.tags import Tags
 from workbench.theme import Theme
 
 LONGEST_JOINED = 6_000  # pixels of a curve that Qt outlines quickly
+LONGEST_THICK = 300_000
 MOST_THICK = 4_000  # segments; more are drawn one pixel wide, which is ten times as fast
 MOST_SMOOTH = 30_000
 
@@ -55,17 +57,6 @@ def _in_pixels(frame: Frame, ends: list[Floats], items: Ints) -> list[Floats]:
     return [scale.pixels(end[items]) for scale, end in zip((frame.x, frame.y) * 2, ends, strict=True)]
 
 
-def _thinned(x: Floats, y: Floats, cell: float) -> tuple[Floats, Floats]:
-    """Of each run of vertices in one column of pixels, keep the first, lowest, highest and last."""
-    column = np.floor(x / cell)
-    starts = np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))
-    if 4 * len(starts) > len(x):
-        return x, y
-    stops = np.append(starts[1:], len(x)) - 1
-    heights = y[starts], np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts), y[stops]
-    return np.stack([x[starts], x[starts], x[stops], x[stops]], 1).ravel(), np.stack(heights, 1).ravel()
-
-
 class LinesLayer(Layer[Lines]):
     def __init__(self, mark: Lines, plot: Plot, theme: Theme) -> None:
         super().__init__(mark, plot, theme)
@@ -86,25 +77,19 @@ class LinesLayer(Layer[Lines]):
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         if len(self.x) < 2:
             return
-        mark, x, y = self.mark, frame.x.pixels(self.x), frame.y.pixels(self.y)
-        if len(x) > MOST_THICK:
-            x, y = _thinned(x, y, 0.5 / style.ratio)
+        mark, (x, y) = self.mark, traced(frame, self.x, self.y, style.ratio)
         pen = style.pen(tint(self.inks.colours[0], mark.opacity), mark.width, mark.dash)
         painter.setClipRect(grown(frame.rect, pen.widthF() / 2))
-        lengths = np.hypot(np.diff(x), np.diff(y))
-        if (
-            style.vector
-            or mark.dash != "solid"
-            or (np.nansum(lengths) < LONGEST_JOINED and len(x) < MOST_THICK)
-        ):
-            painter.strokePath(arrayToQPath(x, y, connect="finite"), pen)
-            return
-        whole = np.flatnonzero(lengths > 0)
-        if len(whole) > 5 * MOST_THICK:
+        length = 0.0 if style.vector else length_in(frame, x, y)
+        if length > (LONGEST_THICK if mark.dash == "solid" else 5 * LONGEST_JOINED):
             pen.setWidth(0)
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap if mark.opacity == 1 else Qt.PenCapStyle.FlatCap)
-        painter.setPen(pen)
-        draw_lines(painter, x[whole], y[whole], x[whole + 1], y[whole + 1])
+        elif length > LONGEST_JOINED and mark.dash == "solid":
+            whole = np.flatnonzero(np.hypot(np.diff(x), np.diff(y)) > 0)
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap if mark.opacity == 1 else Qt.PenCapStyle.FlatCap)
+            painter.setPen(pen)
+            draw_lines(painter, x[whole], y[whole], x[whole + 1], y[whole + 1])
+            return
+        painter.strokePath(arrayToQPath(x, y, connect="finite"), pen)
 
     def item_at(self, frame: Frame, point: QPointF) -> int | None:
         found = _nearest_stroke(frame, [self.x[:-1], self.y[:-1], self.x[1:], self.y[1:]], point)
@@ -159,7 +144,7 @@ class SegmentsLayer(Layer[Segments]):
             pen = style.pen(tint(colour, mark.opacity), mark.width, mark.dash)
             if thin:
                 pen.setWidth(0)
-            elif mark.dash == "solid" and mark.width <= 3 and not mark.arrows:
+            elif mark.dash == "solid" and mark.width <= 2 and not mark.arrows:
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # closes the corners of a dendrogram
             ends = _in_pixels(frame, self.ends, items)
             if mark.arrows and not thin:
