@@ -27,6 +27,7 @@ from engine.views import (
     Points,
     PointsHandle,
     Rule,
+    Shades,
     Viewport,
     Worked,
     hue,
@@ -107,15 +108,12 @@ def best_rule(truth: GaussianClasses, frame: Viewport, bayes_error: float, viewp
     xs, ys = grid_over(viewport or frame)
     posterior, errors = on_grid(truth, xs, ys)
     regions, border = region_marks(xs, ys, posterior)
+    lost = errors / (errors.max() or 1)
+    shade = Shades(lost, scheme="grey", limits=(0, 1))
     marks = [
         regions,
-        replace(
-            regions,
-            colour=Groups(np.full(errors.shape, -1)),
-            strength=errors / (errors.max() or 1),
-            opacity=1.0,
-        ),
-        border,
+        replace(regions, colour=shade, strength=lost, opacity=0.6),
+        replace(border, opacity=1.0),
     ]
     handles = []
     for code, names in enumerate([("a_x", "a_y"), ("b_x", "b_y")]):
@@ -124,13 +122,14 @@ def best_rule(truth: GaussianClasses, frame: Viewport, bayes_error: float, viewp
             Lines(
                 *ellipses(truth.means[code], truth.covariance(code), [1, 2]),
                 colour=colour,
+                width=1,
                 legend=CLASSES[code],
             )
         )
         handles.append(
             PointsHandle(names, truth.means[code][None], colour=colour, x_limits=LIMITS, y_limits=LIMITS)
         )
-    return Plot(title, across, Axis("y", limits=frame[2:]), marks, handles, caption=caption)
+    return Plot(title, across, Axis("y", limits=frame[2:]), marks, handles, caption=caption, equal=True)
 
 
 def learned_rule(
@@ -158,7 +157,7 @@ def learned_rule(
         Points(x, y, colour=Groups(task.y)),
         replace(wrong_rings(x[wrong], y[wrong]), legend=""),
     ]
-    return Plot(title, across, Axis("y", limits=frame[2:]), marks, caption=caption)
+    return Plot(title, across, Axis("y", limits=frame[2:]), marks, caption=caption, equal=True)
 
 
 def error_plot(bayes_error: float, true_error: float, training_error: float) -> Plot:
@@ -248,14 +247,14 @@ LESSON = Lesson(
         Preset(
             "prior",
             _("A prior moves the border"),
-            _("When A is nine times as common, the border retreats past the mean of B."),
-            {"dimensions": "1", "a_x": -1, "b_x": 1, "sd_b": 1, "prior": 0.9},
+            _("When 95% of the cases are A, the border retreats past the mean of B."),
+            {"dimensions": "1", "a_x": -1, "b_x": 1, "sd_b": 1, "prior": 0.95},
         ),
         Preset(
             "curved",
             _("Unequal spreads bend it"),
             _("The best border is a circle. A straight one stays far above the Bayes error."),
-            {"a_x": 0, "a_y": 0, "b_x": 0.5, "b_y": 0, "sd_a": 0.7, "sd_b": 2, "size": 300},
+            {"a_x": 0, "a_y": 0, "b_x": 0.5, "b_y": 0, "sd_a": 0.7, "sd_b": 2},
         ),
         Preset(
             "memory",

@@ -63,7 +63,16 @@ def accuracies(folds: Folds, entrants: list[Entrant], baseline_error: float) -> 
         if not np.isnan(sd):
             per_fold = 100 * (1 - each.validation.fold_errors)
             marks.append(Segments([mean - sd], [index], [mean + sd], [index], colour=colour, width=3))
-            marks.append(Points(per_fold, np.full(len(per_fold), index), colour=colour, size=7, opacity=0.5))
+            marks.append(
+                Points(
+                    per_fold,
+                    np.full(len(per_fold), index),
+                    colour=colour,
+                    size=7,
+                    shape="circle",
+                    opacity=0.5,
+                )
+            )
         marks.append(Points([mean], [index], colour=colour, size=11, shape="diamond", outlined=True))
         marks.append(Labels([mean], [index - 0.08], [with_spread(mean, sd, 1)], anchor="above", scale=0.9))
     down = Axis(names=[each.name for each in entrants], limits=(-0.8, len(entrants) - 0.6), reverse=True)
@@ -81,7 +90,7 @@ def confusions(task: Task, entrants: list[Entrant]) -> Plot:
         once = each.validation.once
         marks += confusion_marks(once.tested.y, once.answers, once.tested.rows, task.classes, left)
         marks.append(
-            Labels([left + (size - 1) / 2], [-0.5 - 0.1 * size], [each.name], room=(1.12 * size, 0.2 * size))
+            Labels([left + (size - 1) / 2], [-0.5 - 0.1 * size], [each.name], room=(0.98 * size, 0.2 * size))
         )
     positions = np.add.outer(lefts, np.arange(size)).ravel()
     across = Axis(

@@ -101,6 +101,7 @@ def query(canvas: Canvas, pictured: KnnModel, *, query_x: QueryX = None, query_y
 def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints, query: Query) -> Plot:
     task, near, winner = canvas.task, query.neighbours, query.shares.argmax()
     x, y = canvas.plane.xy[near].T
+    few = len(near) <= 20
     over = [
         Segments(
             np.full(len(x), query.xy[0]),
@@ -109,9 +110,16 @@ def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints, query:
             y,
             colour="ink",
             width=1,
-            opacity=0.7,
+            opacity=0.8 if few else 0.25,
         ),
-        Points(x, y, colour=Groups(task.y[near]), size=10, outlined=True, rows=canvas.plane.rows[near]),
+        Points(
+            x,
+            y,
+            colour=Groups(task.y[near]),
+            size=10 if few else None,
+            outlined=True,
+            rows=canvas.plane.rows[near],
+        ),
     ]
     handle = PointsHandle(("query_x", "query_y"), query.xy[None], shape="star")
     caption = _(
@@ -180,7 +188,8 @@ LESSON = Lesson(
     sheets={_("The star's neighbours"): neighbours, **SCORE_SHEETS},
     rows=predictions,
     predictor=predictor,
-    example=Source("moons", {"noise": 0.35, "seed": 1}),
+    example=Source("moons", {"noise": 0.3, "size": 120, "seed": 5}),
+    example_settings={"k": 9},
     main=("k", "weights", "metric"),
     presets=[
         Preset(
@@ -192,8 +201,8 @@ LESSON = Lesson(
         Preset(
             "underfit",
             _("A large k underfits"),
-            _("With most of the rows voting, the border loses the moons' shape and both errors rise."),
-            {"k": 180},
+            _("With 50 of 120 rows voting, the border loses the moons' shape and both errors rise."),
+            {"k": 50},
         ),
         Preset(
             "units",

@@ -48,12 +48,21 @@ def current(model: LogisticModel, step: int | None) -> LogisticModel:
     return model if step is None else model.at(step)
 
 
-def log_odds(task: Task, current: LogisticModel, positive: int) -> Floats:
-    """Of the positive class against all the rest, for each row."""
-    z = current.scores(task.features, task.rows)
+def odds_by(model: LogisticModel, task: Task, positive: int) -> Floats:
+    """The log odds of the positive class against all the rest, for each row."""
+    z = model.scores(task.features, task.rows)
     if len(z) == 1:
         return z[0] * (2 * positive - 1)
     return z[positive] - np.logaddexp.reduce(np.delete(z, positive, axis=0), axis=0)
+
+
+def log_odds(task: Task, current: LogisticModel, positive: int) -> Floats:
+    return odds_by(current, task, positive)
+
+
+def reach(task: Task, model: LogisticModel, positive: int) -> float:
+    """Of the finished model's scores, so that the axis holds still during playback."""
+    return max(6.0, 1.05 * float(np.abs(odds_by(model, task, positive)).max()))
 
 
 def separable(task: Task, learner: Logistic, model: LogisticModel) -> bool:
@@ -70,8 +79,7 @@ def separable(task: Task, learner: Logistic, model: LogisticModel) -> bool:
     return perfect
 
 
-def sigmoid_plot(task: Task, log_odds: Floats, positive: int) -> Plot:
-    reach = max(6.0, 1.05 * float(np.abs(log_odds).max()))
+def sigmoid_plot(task: Task, log_odds: Floats, reach: float, positive: int) -> Plot:
     z = np.union1d(np.linspace(-reach, reach, 100), np.linspace(-6, 6, 100))
     height = (task.y == positive) + np.random.default_rng(0).uniform(-0.04, 0.04, len(task))
     marks = [
@@ -81,7 +89,11 @@ def sigmoid_plot(task: Task, log_odds: Floats, positive: int) -> Plot:
     ]
     chance = Axis(f"P({task.classes[positive]})", limits=(-0.1, 1.1))
     return Plot(
-        _("The sigmoid"), Axis(_("Log odds z")), chance, marks, caption=_("Rows sit at their true 0 or 1")
+        _("The sigmoid"),
+        Axis(_("Log odds z"), limits=(-reach, reach)),
+        chance,
+        marks,
+        caption=_("Rows sit at their true 0 or 1"),
     )
 
 
@@ -154,6 +166,9 @@ def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
     ratio, rise = figure(math.exp(min(weights[index], 700)), 3), figure(encoder.spread[index], 3)
     if not model.weights[:, 1:].any():
         return _("Every weight is zero, so all rows get the same probabilities.")
+    if not weights.all():
+        kept = {"kept": np.count_nonzero(weights), "count": len(weights), "name": task.classes[positive]}
+        return _("Only {kept} of the {count} weights for “{name}” are not zero.", **kept)
     if len(task.classes) > 2:
         return _("Each class has a linear score; that of “{name}” depends most on {feature}.", **names)
     if encoder.parts[encoder.origin[index]].levels:
@@ -235,7 +250,7 @@ def timeline(model: LogisticModel, pictured_fit: LogisticModel, current: Logisti
 
 LESSON = Lesson(
     "logistic",
-    stages=[("learner", Logistic), *CLASSIFIER, current, log_odds, separable],
+    stages=[("learner", Logistic), *CLASSIFIER, current, log_odds, reach, separable],
     plots={
         **REGIONS_PLOT,
         _("Sigmoid"): sigmoid_plot,

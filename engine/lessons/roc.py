@@ -48,9 +48,9 @@ def bead(scored: Scored, curve: Roc, threshold: float, x: Floats, y: Floats) -> 
 def roc(scored: Scored, curve: Roc, threshold: float) -> Plot:
     line = roc_line(curve, width=2.5)
     caption = _(
-        "AUC {auc:.3f} ({source}); positive: {name}",
+        "{label} {auc:.3f}; positive: {name}",
         auc=curve.auc,
-        source=scored.source,
+        label=scored.auc_label,
         name=scored.names[1],
     )
     area = Area.between(np.asarray(line.x), 0.0, np.asarray(line.y), opacity=0.12)
@@ -159,7 +159,7 @@ def findings(scored: Scored, curve: Roc, threshold: float, counts: Confusion) ->
         )
     return [
         Fact("summary", _("Summary"), summary),
-        Fact("auc", _("AUC ({source})", source=scored.source), curve.auc),
+        Fact("auc", scored.auc_label, curve.auc),
         Fact("positive", _("Positive class"), scored.names[1]),
         Fact("threshold", _("Threshold"), threshold),
         Fact("sensitivity", _("Sensitivity"), counts.recall[1]),

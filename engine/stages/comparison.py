@@ -1,6 +1,5 @@
 """Several classifiers, validated on the same folds."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -10,13 +9,13 @@ import numpy as np
 from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.learners import Classifier, Task, classifiers
-from engine.runtime.parameters import Nested
+from engine.runtime.parameters import Nested, declared
 from engine.runtime.reporting import checkpoint, inform
 from engine.stages import classifier
 from engine.stages.classifier import Ranking, ranking
 from engine.stages.prepare import number_column
 from engine.stages.validation import Folds, Validation, gathered, model, validate
-from engine.text import _
+from engine.text import _, listing
 
 MOST_LEARNERS = 8
 
@@ -64,18 +63,26 @@ class Entrant:
         return 1 - self.validation.error
 
 
+def _name(index: int, learners: tuple[Classifier, ...]) -> str:
+    """The title, and among several of one kind the settings that tell them apart."""
+    learner = learners[index]
+    if learners.count(learner) > 1:
+        return _("{title} #{number}", title=learner.title, number=index + 1)
+    kin = [each for each in learners if each.id == learner.id]
+    varied = [
+        name for name in declared(type(learner)) if len({repr(getattr(each, name)) for each in kin}) > 1
+    ]
+    settings = [f"{name} = {getattr(learner, name)}" for name in varied]
+    return listing(settings if len(kin) == len(learners) > 1 else [learner.title, *settings])
+
+
 def entrants(
     learners: tuple[Classifier, ...], validations: list[Validation], positive: int, step: int | None
 ) -> list[Entrant]:
     """Each learner with its results on the folds played so far."""
-    uses = Counter(learner.id for learner in learners)
     found = []
-    for number, (learner, whole) in enumerate(zip(learners, validations, strict=True), 1):
-        name = (
-            _("{title} #{number}", title=learner.title, number=number)
-            if uses[learner.id] > 1
-            else learner.title
-        )
+    for index, (learner, whole) in enumerate(zip(learners, validations, strict=True)):
+        name = _name(index, learners)
         played = whole if step is None else whole.part(0, step + 1)
         found.append(Entrant(name, learner, played, ranking(played, positive)))
     return found

@@ -76,7 +76,7 @@ class Scored:
     rows: Ints
     names: tuple[str, str]  # negative, positive
     label: str  # what the score is
-    source: str  # and which rows it is of
+    auc_label: str  # says which rows were scored
     span: tuple[float, float]
     middle: float  # the threshold until one is chosen
 
@@ -90,9 +90,9 @@ def scored(
         values = task.features[0].values[task.rows]
         low, high = float(values.min()), float(values.max())
         span = (low, high) if high > low else (low - 1 - abs(low), high + 1 + abs(low))
-        return Scored(
-            values, task.y == positive, task.rows, names, score, score, span, float(np.median(values))
-        )
+        is_positive = task.y == positive
+        middle = float(values[is_positive].mean() + values[~is_positive].mean()) / 2
+        return Scored(values, is_positive, task.rows, names, score, "AUC", span, middle)
     once = validation().once
     if not 0 < once.tested.counts[positive] < len(once.tested):
         raise InputError(
@@ -100,16 +100,14 @@ def scored(
             Fix(_("Cross-validation"), {"validation": "cross"}),
         )
     label = f"P({name})" if learner.gives_probabilities else _("Score for {name}", name=name)
-    source = (
-        _("{rows}, folds pooled", rows=rows_judged(once.folds)) if len(once) > 1 else rows_judged(once.folds)
-    )
+    auc_label = _("{rows} AUC", rows=rows_judged(once.folds))
     return Scored(
         once.outputs[:, positive],
         once.tested.y == positive,
         once.tested.rows,
         names,
         label,
-        source,
+        auc_label,
         (0.0, 1.0),
         0.5,
     )

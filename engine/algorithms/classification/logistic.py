@@ -4,6 +4,7 @@ Two classes have one row of weights, for the second against the first. More have
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,8 @@ MOST_NEWTON_STEPS = 200
 MOST_QUASI_NEWTON_STEPS = 5000
 SMALL_DECREASE = 1e-9  # of a Newton step, after which about its square is left
 SMALL_GRADIENT = 1e-6
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 4096
+PILOT_ROWS = 10_000
 
 # Told the weights and the loss at the start and after each step.
 Recorder = Callable[[Floats, float], None]
@@ -86,6 +88,17 @@ class Objective:
                 hessian[first : first + width, first : first + width] += weighted[first : first + width] @ x.T
         return hessian / n + np.diag(np.tile(2 * self.l2, count))
 
+    def pilot(self) -> "Objective":
+        """The same on a sample of the rows, with a slight penalty in case the sample is separable."""
+        rows = np.random.default_rng(0).choice(self.design.shape[1], PILOT_ROWS, replace=False)
+        small = copy(self)
+        small.design, small.truth, small.l2 = (
+            self.design[:, rows],
+            self.truth[:, rows],
+            self.l2 + 1 / PILOT_ROWS,
+        )
+        return small
+
     def to_x(self, weights: Floats) -> Floats:
         """The same model, as an intercept and weights for x."""
         return unscaled(weights, self.centre, self.spread)
@@ -101,6 +114,13 @@ class Ending:
 def newton(objective: Objective, record: Recorder) -> Ending:
     """Halves a step until it helps. Collinear features share their weight, by the least-norm step."""
     weights = objective.start
+    if (
+        objective.design.shape[1] > 4 * PILOT_ROWS
+    ):  # a sample's optimum saves most of the passes over the rows
+        record(weights, np.log(max(len(weights), 2)))
+        trail = []
+        newton(objective.pilot(), lambda weights, loss: trail.append(weights))
+        weights = trail[-1]
     loss, fitted = objective.at(weights)
     record(weights, loss)
     for _step in range(MOST_NEWTON_STEPS):

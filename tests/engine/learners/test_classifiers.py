@@ -47,6 +47,12 @@ def test_logistic_matches_scikit_learn(classes, width, penalty):
     np.testing.assert_array_equal(model.weights[:, 1:] == 0, reference.coef_ == 0)
 
 
+def test_a_large_table_reaches_the_optimum_of_all_its_rows():
+    x, task = problem(2, size=50_000)
+    reference = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(x, task.y)
+    np.testing.assert_allclose(outputs(Logistic(penalty="none"), task), reference.predict_proba(x), atol=1e-6)
+
+
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 def test_gradient_descent_reaches_the_same_optimum(penalty):
     task, learner = problem()[1], Logistic(penalty=penalty, strength=0.02)

@@ -184,7 +184,7 @@ def test_bayes_classifier_presets(preset):
         for each in plot(preset("bayes-classifier", "prior"), "Best rule").marks
         if isinstance(each, Rule)
     ]
-    assert border.value == pytest.approx(np.log(9) / 2, abs=0.01)
+    assert border.value == pytest.approx(np.log(19) / 2, abs=0.01)
     curved = preset("bayes-classifier", "curved").facts
     assert curved["validation_error"] > curved["bayes_error"] + 0.15
     memory = preset("bayes-classifier", "memory").facts
