@@ -75,12 +75,6 @@ class Machine:
         layers = [(down * pulls)[:, pulls != 0] @ across[:, pulls != 0].T for pulls in self.pulls.T]
         return np.stack(layers, axis=-1) + self.offsets
 
-    def squared_norm(self, duel: int) -> float:
-        """|w|^2, in the kernel's feature space."""
-        return max(
-            float(self.pulls[:, duel] @ (self.decide(self.vectors)[:, duel] - self.offsets[duel])), 0.0
-        )
-
     def scores(self, values: Floats, classes: int) -> Floats:
         """From decision values to scores that sum to 1. A class is as strong as its worst duel."""
         worst = np.full((classes, *values.shape[:-1]), np.inf)

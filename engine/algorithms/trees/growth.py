@@ -112,7 +112,7 @@ class _Search:
                 route[chosen] = len(routes) + width * np.arange(len(chosen))
                 routes = np.append(routes, branches)
             else:
-                around = self.entries[column][best[chosen, POSITION].astype(np.int64) + [[0], [1]]]
+                around = self.entries[column][np.add.outer([0, 1], best[chosen, POSITION].astype(np.int64))]
                 below, above = self.x[column, around >> ROW_SHIFT & ROW_MASK]
                 middle = (below + above) / 2
                 threshold[chosen] = np.where(middle > below, middle, above)

@@ -1,0 +1,1 @@
+"""Least squares, its penalised forms, and the bias and variance of refitted models."""
