@@ -230,6 +230,12 @@ LESSON = Lesson(
             {"prior_a": 10, "prior_b": 40},
             Source("experiments", {"size": 2000}),
         ),
+        Preset(
+            "compromise",
+            _("A normal compromise"),
+            _("The posterior lies between the prior and the likelihood, and is narrower than either."),
+            {"model": "normal-normal", "prior_mean": 164, "prior_sd": 2},
+        ),
     ],
     main=("model", "source", "column", "prior_a", "prior_b", "prior_mean", "prior_sd"),
 )

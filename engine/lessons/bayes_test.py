@@ -180,8 +180,7 @@ def weighted(hypotheses: Hypotheses, priors: Floats, regions: Regions, seen: See
         filled(law, x, wrong, colour="muted", opacity=0.5, legend=_("Wrong decisions")),
     ]
     for index, y in enumerate(heights):
-        marks += [Lines(x, y, colour=hue("class", index), width=1)] * law.is_discrete
-        marks.append(traced(law, x, y, colour=hue("class", index), legend=f"H{index}"))
+        marks += traced(law, x, y, colour=hue("class", index), legend=f"H{index}")
     y_axis = Axis(_("Prior × likelihood"), limits=(0, top))
     return Plot(
         _("The highest curve wins"),
@@ -208,7 +207,7 @@ def posteriors(hypotheses: Hypotheses, priors: Floats, seen: Seen) -> Plot:
 
 def confusion(decisions: Floats) -> Plot:
     names = [f"H{index}" for index in range(len(decisions))]
-    shades = Shades(decisions.round(3), limits=(0, 1))
+    shades = Shades(decisions.round(4), limits=(0, 1))
     return matrix_plot(
         _("Chance of each decision"), shades, names, names, x_label=_("Decided"), y_label=_("True hypothesis")
     )

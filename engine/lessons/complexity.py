@@ -1,6 +1,6 @@
 """What clustering costs: operations and memory against the number of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -69,7 +69,7 @@ def runs(points: Prepared, *, k: K = 3, seed: Seed = 0) -> Runs:
     iterations = []
     for size in sizes.tolist():
         starts = [starting_centres(x[:size], k, "random", (seed, run)) for run in range(RUNS)]
-        for _done, finished in descend(x[:size], starts):
+        for _done, finished in descend(x[:size], starts):  # noqa: B007
             checkpoint(size / len(x))
         iterations.append([len(run.moved) - 1 for run in finished])
     inform(_("l from {runs} runs on {count:,} rows", runs=RUNS, count=len(x)))
@@ -102,13 +102,11 @@ def duration(count: float) -> str:
     return _("{count} ms", count=figure(1000 * seconds, 2))
 
 
-def growth(
-    title: str, label: str, curves: Floats, at_n: Floats, rules: dict[str, float], n: int, named: bool
-) -> Plot:
+def growth(title: str, label: str, curves: Floats, at_n: Floats, rules: dict[str, float], n: int) -> Plot:
     marks: list[Mark] = [Rule("y", value, label=text, dash="dotted") for text, value in rules.items()]
     for index, name in enumerate(METHODS.values()):
         colour = hue("series", index)
-        marks.append(Lines(GRID, curves[index], colour=colour, legend=name if named else ""))
+        marks.append(Lines(GRID, curves[index], colour=colour, legend=name))
         marks.append(Points([n], [at_n[index]], colour=colour, size=9, details={name: [at_n[index]]}))
     handle = LineHandle("n", "x", n, limits=SPANS, integer=True)
     return Plot(title, Axis(_("Rows n"), log=True), Axis(label, log=True), marks, [handle])
@@ -118,12 +116,14 @@ def operations_plot(runs: Runs, *, n: Size = 10_000) -> Plot:
     seconds = {_("a second"): 1, _("an hour"): 3600, _("a year"): 365.25 * 86_400}
     rules = {text: OPERATIONS_PER_SECOND * value for text, value in seconds.items()}
     curves, at_n = operations(GRID, runs), operations(float(n), runs)
-    return growth(_("Operations against n"), _("Operations"), curves, at_n, rules, n, named=True)
+    plot = growth(_("Operations against n"), _("Operations"), curves, at_n, rules, n)
+    return replace(plot, caption=_("Times are at a billion operations a second"))
 
 
 def memory_plot(runs: Runs, *, n: Size = 10_000) -> Plot:
     curves, at_n = gigabytes(GRID, runs), gigabytes(float(n), runs)
-    return growth(_("Memory against n"), _("Memory (GB)"), curves, at_n, {"16 GB": 16}, n, named=False)
+    plot = growth(_("Memory against n"), _("Memory (GB)"), curves, at_n, {"16 GB": 16}, n)
+    return replace(plot, marks=[replace(mark, legend="") for mark in plot.marks])
 
 
 def iterations_plot(runs: Runs) -> Plot:
@@ -144,7 +144,7 @@ def iterations_plot(runs: Runs) -> Plot:
 def findings(runs: Runs, *, n: Size = 10_000) -> list[Fact]:
     counts, memory = operations(float(n), runs), gigabytes(float(n), runs)
     summary = _(
-        "At a billion operations a second, {n:,} rows take {basic} by basic agglomeration and {kmeans} by k-means.",
+        "{n:,} rows take about {basic} by basic agglomeration, and {kmeans} by k-means.",
         n=n,
         basic=duration(counts[0]),
         kmeans=duration(counts[-1]),

@@ -241,6 +241,7 @@ LESSON = Lesson(
     sheets={_("Intervals"): interval_sheet},
     rows=binned,
     example=Source("strikes"),
+    example_settings={"target": ""},
     presets=[
         Preset(
             "width",

@@ -78,7 +78,8 @@ class Pair:
 
     def gaps(self, distance: Distance) -> Floats:
         """From the first row to every row."""
-        return distance.paired(self.x, self.x[self.places[:1]])
+        gaps = distance.paired(self.x, self.x[self.places[:1]])
+        return gaps.round(15) if distance.is_angular else gaps
 
     def nearest(self, distance: Distance) -> int:
         gaps = self.gaps(distance)
@@ -120,15 +121,24 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
     if plane.is_whole and pair.x.shape[1] == 2:
         outline = plane.project(contour_through(*pair.x[pair.places], metric, 10 * np.abs(pair.x).max()))
         under = [
-            Area(*outline.T, opacity=0.12, legend=_("nearer than {name}", name=pair.names[1])),
-            Lines(*outline.T, width=1.5),
+            Area(
+                *outline.T,
+                opacity=0.12,
+                backdrop=metric.is_angular,
+                legend=_("nearer than {name}", name=pair.names[1]),
+            ),
+            Lines(*outline.T, width=1.5, backdrop=metric.is_angular),
         ]
+    if metric.name == "cosine":
+        under.append(Points(*plane.offset[:, None], colour="ink", shape="plus", legend=_("origin")))
     ring = Points(*xy[[pair.nearest(metric)]].T, colour="warning", hollow=True, size=24, legend=_("nearest"))
+    others = replace(plane, xy=np.delete(xy, pair.places, axis=0), rows=np.delete(plane.rows, pair.places))
     handle = PointsHandle(
         "moves",
         ends,
         shape="circle",
         colour="accent",
+        names=pair.names,
         values=pair.moves,
         basis=plane.basis * points.encoder.spread,
     )
@@ -137,7 +147,7 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
         moved,
         "muted",
         under=[*under, Lines(*ends.T, colour="ink", dash="dashed", width=1.5)],
-        over=[ring, *row_labels(table, moved)],
+        over=[ring, *row_labels(table, others)],
         handles=[handle],
         details={_("Distance"): pair.gaps(metric)},
         picks={"second": points.rows + 1, "moves": [None] * len(points)},

@@ -153,14 +153,12 @@ def working(curve: Curve, chosen_k: int, silhouette: report.Silhouette) -> list[
             f"1 - {tex(now)} / {tex(before)} = {tex(1 - now / before if before else 0.0, 2)}",
         )
     ]
-    if len(silhouette.values):
+    if len(values := silhouette.values):
         worked.append(
             Worked(
-                _(
-                    "The mean silhouette; a is a row's mean distance within its cluster, b to the nearest other"
-                ),
+                _("The mean silhouette: a within the cluster, b to the nearest other"),
                 r"\bar{s} = \frac{1}{n} \sum_i \frac{b_i - a_i}{\max(a_i, b_i)}",
-                rf"\frac{{{tex(silhouette.values.sum())}}}{{{len(silhouette.values)}}} = {tex(silhouette.mean, 3)}",
+                rf"\frac{{{tex(values.sum())}}}{{{len(values)}}} = {tex(silhouette.mean, 3)}",
             )
         )
     return worked
@@ -203,7 +201,7 @@ LESSON = Lesson(
     working=working,
     sheets={_("Each k"): each_k, **report.CLUSTER_SHEETS},
     rows=rows,
-    example=Source("blobs", {"groups": 4, "size": 240, "noise": 0.9}),
+    example=Source("five-clusters", {"size": 250}),
     example_settings={"scale": "none"},
     main=("k", "max_k"),
     presets=[
@@ -212,7 +210,7 @@ LESSON = Lesson(
             _("SSE falls all the way to zero"),
             _("With as many centroids as rows, each row is its own. So the least SSE cannot choose k."),
             {"max_k": 16, "k": 16},
-            Source("blobs", {"groups": 4, "size": 16, "noise": 1.2}),
+            Source("five-clusters", {"size": 16}),
         ),
         Preset(
             "no-clusters",

@@ -13,6 +13,7 @@ from engine.runtime.parameters import Choice, Integer
 from engine.runtime.reporting import checkpoint, inform, warn
 from engine.stages.columns import NO_TARGET, target, target_options
 from engine.stages.overview import (
+    FEW_VALUES,
     MOST_COMPARED,
     ROW_NUMBER,
     Associations,
@@ -55,20 +56,34 @@ BINS = Integer(
 )
 
 
-def _variable(table: Table, name: str) -> Variable:
+def _variable(table: Table, name: str, target: Column | None) -> Variable:
     if name == ROW_NUMBER:
         return Variable(name, np.arange(1.0, len(table) + 1), Axis(_("Row number"), integer=True))
     if infinite := np.count_nonzero(np.abs(table[name].values) > np.float64(LARGEST)):
         warn(_("{count:,} values of “{name}” are too large to draw.", count=infinite, name=name))
+    if table[name] is target and target.is_numeric and len(table) > 30 and target.has_at_most(FEW_VALUES):
+        return Variable.of(Column(name, "ordinal", *target.categories()))  # classes that are coded as numbers
     return Variable.of(table[name])
 
 
-def x(table: Table, suggested_pair: tuple[str, str], *, x_axis: Annotated[str | None, X] = None) -> Variable:
-    return _variable(table, suggested_pair[0] if x_axis is None else x_axis)
+def x(
+    table: Table,
+    target: Column | None,
+    suggested_pair: tuple[str, str],
+    *,
+    x_axis: Annotated[str | None, X] = None,
+) -> Variable:
+    return _variable(table, suggested_pair[0] if x_axis is None else x_axis, target)
 
 
-def y(table: Table, suggested_pair: tuple[str, str], *, y_axis: Annotated[str | None, Y] = None) -> Variable:
-    return _variable(table, suggested_pair[1] if y_axis is None else y_axis)
+def y(
+    table: Table,
+    target: Column | None,
+    suggested_pair: tuple[str, str],
+    *,
+    y_axis: Annotated[str | None, Y] = None,
+) -> Variable:
+    return _variable(table, suggested_pair[1] if y_axis is None else y_axis, target)
 
 
 def colouring(
@@ -86,7 +101,7 @@ def colours(table: Table, colouring: Column | None) -> Colour:
     return colour_by(colouring, np.arange(len(table)))
 
 
-def pair(table: Table, x: Variable, y: Variable, colours: Colour) -> Plot:
+def pair(table: Table, x: Variable, y: Variable, colouring: Column | None, colours: Colour) -> Plot:
     rows = np.flatnonzero(~np.isnan(x.values + y.values))
     if len(rows) < len(table):
         inform(_("{count:,} rows with missing values are not drawn", count=len(table) - len(rows)))
@@ -95,10 +110,10 @@ def pair(table: Table, x: Variable, y: Variable, colours: Colour) -> Plot:
     elif isinstance(colours, Shades):
         colours = replace(colours, values=colours.values[rows])
     paintable = x.name != y.name and all(
-        name in table and table[name].is_numeric for name in (x.name, y.name)
+        each.name in table and table[each.name].is_numeric and not each.levels for each in (x, y)
     )
     return Plot(
-        _("Scatter plot"),
+        _("Coloured by {name}", name=colouring.name) if colouring else _("Scatter plot"),
         x.axis,
         y.axis,
         [Points(x.spread_out(rows, 0), y.spread_out(rows, 1), colour=colours, rows=rows)],
@@ -182,7 +197,7 @@ def findings(table: Table, x: Variable, y: Variable, correlation: float) -> list
     missing = sum(column.missing_count for column in table.columns)
     strength = association(x, y) if x.levels and y.levels else np.nan
     summary = _(
-        "{rows:,} rows, {columns:,} columns and {missing:,} missing values.",
+        "{rows:,} rows × {columns:,} columns, {missing:,} missing.",
         rows=len(table), columns=len(table.columns), missing=missing,
     )  # fmt: skip
     if np.isfinite(correlation):

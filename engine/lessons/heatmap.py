@@ -100,7 +100,7 @@ def clustering(row_side: Side) -> report.Clustering:
 
 
 def shades(points: Prepared, *, colours: Colours = "values", scale: Scale = "standard") -> Shades:
-    """Missing values stay blank. The colours run out at the most extreme 1%, so that those do not pale the rest."""
+    """Missing values stay missing. The colours stop short of the extreme 1%, which would pale the rest."""
     values, label = points.x.copy(), _("z-score") if scale == "standard" else _("Value")
     if colours == "rows":
         spread = values.std(axis=1, keepdims=True)
@@ -123,9 +123,11 @@ def heatmap(
     shades: Shades,
     row_side: Side,
     column_side: Side,
+    clustering: report.Clustering,
     viewport: Viewport | None,
 ) -> Plot:
     by_class = colour_by(target, points.rows)
+    classes = [by_class] if isinstance(by_class, Groups) and by_class.names else []
     return clustered_heatmap(
         shades,
         row_side,
@@ -133,7 +135,7 @@ def heatmap(
         points.rows,
         lambda row: table.row_name(points.rows[row]),
         points.encoder.names,
-        by_class if isinstance(by_class, Groups) and by_class.names else None,
+        [*classes, clustering.colour],
         viewport,
     )
 
@@ -165,7 +167,7 @@ def explained(sums_of_squares: Floats) -> float:
 
 def findings(row_side: Side, column_side: Side, explained: float) -> list[Fact]:
     summary = _(
-        "{rows} groups of rows by {columns} of columns make blocks that explain {share:.0%} of the variation.",
+        "{rows} row groups by {columns} column groups explain {share:.0%} of the variation.",
         rows=row_side.count,
         columns=column_side.count,
         share=explained,

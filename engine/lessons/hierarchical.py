@@ -126,13 +126,19 @@ def matrix(
     np.fill_diagonal(values, 0.0)
     names = []
     for members in np.split(points.rows[tree.order], np.flatnonzero(np.diff(groups)) + 1):
-        names.append(table.row_name(members.min()) + (f"+{len(members) - 1}" if len(members) > 1 else ""))
+        names.append(",".join(map(table.row_name, members[:2])) + "…" * (len(members) > 2))
     over, caption = [], _("Rows in the order of the tree")
     if moment.playing and moment.count > 1:
         next_pair = groups[tree.spans[tree.children[tree.leaves - moment.count], 0]]
         over, caption = [cell_frame(*next_pair)], _("The framed pair merges next")
     return matrix_plot(
-        _("Proximity matrix"), Shades(values, _("Distance")), names, names, over=over, caption=caption
+        _("Proximity matrix"),
+        Shades(values, _("Distance")),
+        names,
+        names,
+        digits=3,
+        over=over,
+        caption=caption,
     )
 
 
@@ -205,8 +211,8 @@ LESSON = Lesson(
     sheets={**report.CLUSTER_SHEETS, _("Merges"): merges},
     rows=report.cluster_rows,
     timeline=timeline,
-    example=Source("blobs", {"size": 24, "groups": 4, "noise": 0.8}),
-    example_settings={"scale": "none", "clusters": 4},
+    example=Source("five-clusters", {"size": 25}),
+    example_settings={"scale": "none", "clusters": 5},
     main=("linkage", "clusters", "height", "metric", "minkowski_p"),
     presets=[
         Preset(

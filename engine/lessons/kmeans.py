@@ -136,7 +136,11 @@ def restarts(fit: Fit) -> Plot:
     )
     caption = _("Run {number} is kept", number=fit.winner + 1)
     return Plot(
-        _("SSE of each restart"), Axis(_("Restart"), integer=True), Axis("SSE"), [bars, kept], caption=caption
+        _("SSE of each restart"),
+        Axis(_("Restart"), integer=True, limits=(0.4, max(len(sses), 5) + 0.6)),
+        Axis("SSE"),
+        [bars, kept],
+        caption=caption,
     )
 
 
@@ -162,6 +166,7 @@ def working(points: Prepared, fit: Fit, moment: Moment) -> list[Worked]:
     parts = np.bincount(labels, squared_gaps(points.x, centres, labels))
     terms = [tex(part, 3) for part in parts]
     shown = " + ".join(terms if len(terms) <= 3 else [*terms[:2], r"\cdots"])
+    number = moment.placed[labels.min()] + 1
     own = points.x[labels == labels.min(), 0] * points.encoder.spread[0] + points.encoder.centre[0]
     return [
         Worked(
@@ -172,7 +177,7 @@ def working(points: Prepared, fit: Fit, moment: Moment) -> list[Worked]:
         Worked(
             _("A centroid moves to its rows' mean, here of {name}", name=points.encoder.names[0]),
             r"c_j = \frac{1}{|C_j|} \sum_{x \in C_j} x",
-            rf"c_{{{moment.placed[labels.min()] + 1}}} = \frac{{{tex(own.sum())}}}{{{len(own)}}} = {tex(own.mean())}",
+            rf"c_{{{number}}} = \frac{{{tex(own.sum())}}}{{{len(own)}}} = {tex(own.mean())}",
         ),
     ]
 
@@ -202,7 +207,7 @@ LESSON = Lesson(
     rows=rows,
     timeline=timeline,
     predictor=predictor,
-    example=Source("blobs", {"groups": 5, "size": 400, "noise": 0.75}),
+    example=Source("five-clusters"),
     example_settings={**UNSCALED, "k": 5},
     main=("k", "start", "centres", "restarts", "seed"),
     presets=[
@@ -242,9 +247,7 @@ LESSON = Lesson(
         Preset(
             "outliers",
             _("Outliers take a centroid"),
-            _(
-                "Squared distance makes three far rows worth a centroid, and the two real clusters must share one."
-            ),
+            _("Squared distance makes three far rows worth a centroid, so the real clusters share one."),
             {**UNSCALED, "k": 2},
             Source("far-outliers"),
         ),

@@ -107,7 +107,7 @@ def medoid_plot(
     over: list[Mark] = [centre_marks(xy[medoids], np.arange(len(medoids)), "star")]
     if moment == len(history) - 1:
         over.append(
-            Points(*plane.project(means.centres).T, colour="ink", shape="diamond", hollow=True, size=14)
+            Points(*plane.project(means.centres).T, colour="ink", shape="diamond", hollow=True, size=11)
         )
     if swap := swapped(history, moment) if moment < len(history) - 1 else None:
         over.append(Segments(*xy[[swap[0]]].T, *xy[[swap[1]]].T, colour="ink", width=2, arrows=True))
@@ -204,8 +204,8 @@ LESSON = Lesson(
     sheets={**report.CLUSTER_SHEETS, _("Medoids"): medoid_sheet},
     rows=rows,
     timeline=timeline,
-    example=Source("blobs", {"groups": 4, "size": 80, "noise": 1.1}),
-    example_settings={"scale": "none", "k": 4},
+    example=Source("five-clusters", {"size": 80, "noise": 1.2}),
+    example_settings={"scale": "none", "k": 5},
     main=("k", "metric", "minkowski_p"),
     presets=[
         Preset(
@@ -218,9 +218,7 @@ LESSON = Lesson(
         Preset(
             "any-distance",
             _("Any distance will do"),
-            _(
-                "On iris, cosine distance groups flowers by their proportions, and matches the species better."
-            ),
+            _("Cosine distance groups irises by their proportions, and matches the species better."),
             {"scale": "none", "k": 3, "metric": "cosine"},
             Source("iris"),
         ),

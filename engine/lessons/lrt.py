@@ -157,8 +157,8 @@ def errors(ratio: Ratio, test: Test) -> Plot:
             opacity=0.7,
             legend=_("Type I error α = {value:.3g}", value=test.alpha),
         ),
-        traced(law, x, null, colour="ink", legend="H0"),
-        traced(law, x, other, colour=hue("series", 0), legend="H1"),
+        *traced(law, x, null, colour="ink", legend="H0"),
+        *traced(law, x, other, colour=hue("series", 0), legend="H1"),
     ]
     return Plot(_("Rejection region and errors"), axis, height_axis(law, top), marks)
 
@@ -173,7 +173,7 @@ def threshold(ratio: Ratio, test: Test) -> Plot:
         _("Likelihood ratio; drag ξ"),
         axis,
         Axis("L(x)", log=True, limits=(bottom, top)),
-        [_band(test, axis, bottom, top), traced(ratio.null.law, x, _exp(logs))],
+        [_band(test, axis, bottom, top), *traced(ratio.null.law, x, _exp(logs))],
         [LineHandle("xi", "y", test.xi, lookup=(stops, stops), label=f"ξ = {figure(test.xi, 3)}")],
     )
 

@@ -96,7 +96,7 @@ def silhouette_of(x: Floats, clustering: Clustering, metric: Distance, most: int
     labels = clustering.labels[places]
     if len(places) == 0 or labels.min() == labels.max():
         return Silhouette(places[:0], np.empty(0))
-    return Silhouette(places, silhouettes(x[places], labels, metric, checkpoint).values)
+    return Silhouette(places, silhouettes(x[places], labels, metric, checkpoint))
 
 
 def silhouette(points: Prepared, clustering: Clustering, metric: Distance) -> Silhouette:

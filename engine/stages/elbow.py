@@ -52,7 +52,7 @@ def elbow_plot(curve: Curve, k: int, *over: Mark) -> Plot:
             Lines(ks, sses),
             Points(ks, sses, size=6, details={"k": ks, "SSE": sses}, picks={"k": ks}),
             Points(*bend, colour="warning", hollow=True, size=20),
-            Labels(bend[0], bend[1][0] + sses[:1] * 0.08, [_("knee")], colour="warning", anchor="above"),
+            Labels(bend[0], [bend[1][0] + 0.13 * sses[0]], [_("knee")], colour="warning", anchor="right"),
             *over,
         ],
         [CurveHandle("k", ks, sses, ks, min(k, len(ks)) - 1)],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated, get_args
 
 import numpy as np
@@ -43,6 +44,7 @@ def _named_like_p(column: Column) -> bool:
     return column.is_numeric and bool(P_NAME.fullmatch(column.name.strip()))
 
 
+@lru_cache(maxsize=1)  # the form asks once for each of its fields
 def _automatic(table: Table | None) -> str:
     if table is None:
         return SIMULATION

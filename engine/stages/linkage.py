@@ -68,7 +68,7 @@ def linked(x: Floats, linkage: str, metric: Distance) -> Hierarchy:
     if linkage in ON_CENTROIDS and (metric.order != 2 or metric.is_angular):
         raise InputError(
             _(
-                "{linkage} works on centroids, which need Euclidean distance. Change the distance or the linkage.",
+                "{linkage} needs Euclidean distance. Change the distance or the linkage.",
                 linkage=LINKAGES[linkage],
             ),
             USE_EUCLIDEAN,

@@ -47,6 +47,8 @@ ShuffleSeed = Annotated[int, replace(get_args(Seed)[1], when=lambda test: test =
 
 
 def question(test: str, *, alternative: Sides = "two-sided", alpha: Alpha = 0.05) -> Question:
+    if test in ONE_TAILED and alternative != "two-sided":
+        inform(_("this test has no sides to choose"))
     return Question("greater" if test in ONE_TAILED else alternative, alpha)
 
 
@@ -106,6 +108,8 @@ def outcome(
     sigma: Annotated[float | None, SIGMA] = None,
 ) -> Outcome:
     counts, groups = evidence.counts, evidence.summaries
+    if null and test not in ("welch", *ONE_MEAN):
+        inform(_("this test takes no value under H0"))
     if test == "binomial":
         return significance.binomial(int(counts[0, 1]), int(counts.sum()), chance, question)
     if test == "chi-square":

@@ -11,7 +11,7 @@ from engine.views.plot import Plot
 from engine.views.scatter import Plane
 
 MOST_CELLS = 40
-MOST_NAMED_ROWS = 30
+MOST_NAMED_ROWS = 15
 REACH = 4  # cells run this many plot widths past the rows
 
 
@@ -48,12 +48,15 @@ def territories(plane: Plane, centres: Floats) -> list[Mark]:
     frame = plane.lift(np.add(corners, [(x0 + x1) / 2, (y0 + y1) / 2]))
     cells = [plane.project(cell) for cell in voronoi_cells(centres, frame)]
     tints = [
-        Area(*cell.T, colour=hue("cluster", label), opacity=0.09)
+        Area(*cell.T, colour=hue("cluster", label), opacity=0.09, backdrop=True)
         for label, cell in enumerate(cells)
         if len(cell)
     ]
     ends = np.concatenate([np.roll(cell, 1, axis=0) for cell in cells])
-    return [*tints, Segments(*np.concatenate(cells).T, *ends.T, colour="muted", width=1, opacity=0.5)]
+    return [
+        *tints,
+        Segments(*np.concatenate(cells).T, *ends.T, colour="muted", width=1, opacity=0.5, backdrop=True),
+    ]
 
 
 def trails(plane: Plane, path: Floats) -> list[Mark]:
@@ -70,17 +73,15 @@ def trails(plane: Plane, path: Floats) -> list[Mark]:
 
 
 def centre_marks(xy: Floats, labels: Ints, shape: Shape = "diamond") -> Points:
-    return Points(*xy.T, colour=Groups(labels, palette="cluster"), size=17, shape=shape, outlined=True)
+    return Points(*xy.T, colour=Groups(labels, palette="cluster"), size=15, shape=shape, outlined=True)
 
 
 def framed(plot: Plot, plane: Plane) -> Plot:
-    """Fitted to the rows alone, and to scale where both axes are the distance's own."""
+    """Drawn to scale where both axes are the distance's own, so that round clusters look round."""
     x0, x1, y0, y1 = plane.extent
     lengths = np.linalg.norm(plane.weights, axis=0)
     to_scale = bool(np.isclose(*lengths)) and 0.1 < (x1 - x0) / (y1 - y0) < 10
-    return replace(
-        plot, x=replace(plot.x, limits=(x0, x1)), y=replace(plot.y, limits=(y0, y1)), equal=to_scale
-    )
+    return replace(plot, equal=to_scale)
 
 
 def row_labels(table: Table, plane: Plane) -> list[Mark]:

@@ -28,11 +28,12 @@ def filled(law: Law, x: Floats, y: Floats, *, side: int = 0, sides: int = 1, **s
     return Bars(left, left + 0.84 / sides, 0, y, details={_("Probability"): y}, **style)
 
 
-def traced(law: Law, x: Floats, y: Floats, **style: Any) -> Mark:
-    """A curve, or for a discrete law a dot at each value."""
+def traced(law: Law, x: Floats, y: Floats, colour: str = "accent", legend: str = "") -> list[Mark]:
+    """A curve, or for a discrete law a dot at each value, on a thread to lead the eye."""
     if law.is_discrete and len(x) <= MOST_BARS:
-        return Points(x, y, size=9 if len(x) < 30 else 5, **style)
-    return Lines(x, y, **style)
+        dots = Points(x, y, size=9 if len(x) < 30 else 5, colour=colour, legend=legend)
+        return [Lines(x, y, colour=colour, width=1, opacity=0.5), dots]
+    return [Lines(x, y, colour=colour, legend=legend)]
 
 
 def density_bars(values: Floats, rows: Ints, discrete: bool) -> Bars:
@@ -40,6 +41,8 @@ def density_bars(values: Floats, rows: Ints, discrete: bool) -> Bars:
     edges = bin_edges(values)
     if not discrete:  # bins that overhung the data would put mass outside a law's support
         edges = bin_edges(values, len(edges) - 1)
+    elif np.ptp(values) < MOST_BARS:
+        edges = np.arange(values.min(), values.max() + 2) - 0.5
     members = Members.by_code(bin_of(values, edges), rows, len(edges) - 1)
     counts = members.stop - members.start
     heights = counts / len(values) / np.diff(edges)
@@ -68,9 +71,9 @@ def law_over_data(name: str, bars: Bars | None, fitted: Law, tried: Law | None) 
         else fitted.grid(low - margin, high + margin)
     )
     heights = fitted.density(x)
-    marks: list[Mark] = [traced(fitted, x, heights, legend=_("Maximum likelihood"))]
+    marks = traced(fitted, x, heights, legend=_("Maximum likelihood"))
     if tried is not None:
-        marks.append(traced(tried, x, tried.density(x), colour="warning", legend=_("Your guess")))
+        marks += traced(tried, x, tried.density(x), colour="warning", legend=_("Your guess"))
     top = 1.3 * max(heights.max(), float(np.max(bars.y1)) if bars else 0.0)
     pad = 0.6 * fitted.is_discrete
     axis = Axis(name, integer=fitted.is_discrete, limits=(min(low, x[0] - pad), max(high, x[-1] + pad)))
@@ -81,7 +84,7 @@ def quantile_plot(name: str, values: Floats, rows: Ints, law: Law) -> Plot:
     order = np.argsort(values)
     ranks = np.linspace(0, len(values) - 1, min(len(values), MOST_QUANTILES)).round().astype(int)
     expected, seen = law.quantile((ranks + 0.5) / len(values)), values[order[ranks]]
-    ends = [min(expected[0], seen[0]), max(expected[-1], seen[-1])]
+    ends = expected[[0, -1]]
     marks = [
         Lines(ends, ends, colour="muted", dash="dashed"),
         Points(expected, seen, rows=rows[order[ranks]]),

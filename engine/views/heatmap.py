@@ -17,7 +17,7 @@ from engine.views.plot import Axis, Plot, Viewport
 MOST_LINES = 1000
 MOST_CELLS = 400_000
 MOST_NAMES = 400
-TREE_SHARE, STRIP_SHARE = 0.2, 0.035  # of the matrix's own width or height
+TREE_SHARE, STRIP_SHARE = 0.2, 0.025  # of the matrix's own width or height
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def clustered_heatmap(
     table_rows: Ints,
     row_name: Callable[[int], str],
     column_names: list[str],
-    classes: Groups | None,
+    strips: list[Groups],
     viewport: Viewport | None,
 ) -> Plot:
     """Where the screen holds more rows than it has pixels for, neighbouring rows are averaged."""
@@ -89,21 +89,23 @@ def clustered_heatmap(
     starts = np.arange(first, stop, run)
     cells = _averaged(shades.values[rows.order[first:stop]], starts - first)[:, columns.order]
     top, bottom = first - 0.5, stop - 0.5
+    extent = (-0.5, d - 0.5, top, bottom)
     members = Members(
         table_rows[rows.order], np.repeat(starts, d), np.repeat(np.minimum(starts + run, stop), d)
     )
-    marks: list[Mark] = [
-        Image((-0.5, d - 0.5, top, bottom), colour=replace(shades, values=cells), rows=members)
-    ]
+    marks: list[Mark] = [Image(extent, colour=replace(shades, values=cells), rows=members)]
+
+    if (gaps := np.isnan(cells)).any():
+        grey = Image(extent, colour="muted", strength=gaps.astype(float), opacity=0.6, legend=_("missing"))
+        marks.insert(0, grey)
 
     left, strip = -0.5, STRIP_SHARE * d
-    for groups in (classes, Groups(rows.labels, palette="cluster")):
-        if groups is not None:
-            codes = groups.codes[rows.order[starts]][:, None]
-            marks.append(
-                Image((left - strip, left - 0.2 * strip, top, bottom), colour=replace(groups, codes=codes))
-            )
-            left -= strip
+    for groups in strips:
+        codes = groups.codes[rows.order[starts]][:, None]
+        marks.append(
+            Image((left - strip, left - 0.2 * strip, top, bottom), colour=replace(groups, codes=codes))
+        )
+        left -= strip
     x, y = columns.borders, rows.borders
     marks += [
         Segments(x, np.full_like(x, -0.5), x, np.full_like(x, n - 0.5), colour="paper", width=2.5),

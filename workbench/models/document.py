@@ -67,6 +67,12 @@ class Document(QObject):
     def set_parameters(self, changes: Settings, gesture: str | None = None) -> None:
         self.commit(self.project.with_settings(changes), _("Change parameters"), gesture)
 
+    def reset_parameters(self, *names: str) -> None:
+        self.commit(self.project.without_settings(*names), _("Reset the parameters"))
+
+    def use_dataset(self, id: str) -> None:
+        self.commit(replace(self.project, active=id), _("Switch data"))
+
     @property
     def source(self) -> Source | None:
         """The sample or generator that makes `table`, if any."""

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.errors import InputError, Notice
-from engine.project.value import Setup, ViewState
+from engine.project.value import EXAMPLE, Setup, ViewState
+from engine.runtime.lesson import Preset
 from engine.text import _
 from engine.views import Viewport
 from workbench.jobs.messages import Cell, Details, Picture, Request
@@ -57,6 +58,14 @@ class Live(QObject):
     def notices(self) -> list[Notice]:
         heard = [*(self.picture.notices if self.picture else ()), *self.details.notices]
         return list({notice.text: notice for notice in heard}.values())
+
+    @property
+    def preset(self) -> Preset | None:
+        """The preset that is on show exactly as it was written, if any."""
+        setup = self.document.project.setup
+        presets = self.picture.outline.presets if self.picture else ()
+        touched = (setup.lesson, EXAMPLE) in self.document.project.settings
+        return next((p for p in presets if touched and setup == Setup(setup.lesson, p.data, p.settings)), None)
 
     def follow_document(self) -> None:
         project = self.document.project

@@ -5,7 +5,7 @@ the centres have drifted that far (Hamerly and Drake, 2015).
 """
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
 from engine.algorithms.threads import in_parallel
 from engine.arrays import Floats, Ints
@@ -21,6 +21,13 @@ def frozen(array: np.ndarray) -> np.ndarray:
     return view
 
 
+def _aligned_zeros(height: int, width: int) -> Floats:
+    """Starting on a cache line, so that no vector straddles two."""
+    spare = np.zeros(height * width + 8)
+    first = -spare.ctypes.data % 64 // 8
+    return spare[first : first + height * width].reshape(height, width)
+
+
 class Assignment:
     """Each row's cluster, and each cluster's sum and size, kept up to date as the centres move."""
 
@@ -33,7 +40,7 @@ class Assignment:
         self._sums = np.zeros((len(cuts) - 1, k + 1, d + 1))
         height = self._centres.shape[1] + k + 4
         self._parts = [
-            (start, stop, sums, np.zeros((height, BATCH)), np.empty(BATCH, np.uint32))
+            (start, stop, sums, _aligned_zeros(height, BATCH + 8), np.empty(stop - start, np.uint32))
             for start, stop, sums in zip(cuts, cuts[1:], self._sums, strict=False)
         ]
 
@@ -69,12 +76,12 @@ def squared_gaps(x: Floats, centres: Floats, labels: Ints) -> Floats:
     return out
 
 
-@njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+@njit(cache=True, nogil=True, no_cfunc_wrapper=True, fastmath={"reassoc", "contract"})
 def _squared_gaps(x: Floats, centres: Floats, labels: Ints, out: Floats) -> None:
     for i in range(x.shape[0]):
-        total = 0.0
+        total, label = 0.0, labels[i]
         for f in range(x.shape[1]):
-            gap = x[i, f] - centres[labels[i], f]
+            gap = x[i, f] - centres[label, f]
             total += gap * gap
         out[i] = total
 
@@ -86,11 +93,11 @@ def _assign(
     drift: Floats,
     labels: Ints,
     margins: Floats,
-    row: int,
+    start: int,
     stop: int,
     sums: Floats,
     work: Floats,
-    batch: Ints,
+    queue: Ints,
 ) -> tuple[int, float]:
     """`work` has a column for each row of a batch, so that the loops over the batch vectorise.
 
@@ -100,16 +107,18 @@ def _assign(
     (k, width), d = centres.shape, x.shape[1]
     least, second, label = width + k + 1, width + k + 2, width + k + 3
     moved, change = 0, 0.0
-    while row < stop:
-        size = 0
-        while row < stop and size < BATCH:
-            batch[size] = row
-            size += margins[row] <= drift[labels[row]]
-            row += 1
+    doubtful = 0
+    for row in range(uint64(start), uint64(stop)):
+        if margins[row] <= drift[uint64(labels[row])]:
+            queue[uint64(doubtful)] = row
+            doubtful += 1
+    for first in range(0, doubtful, BATCH):
+        size = BATCH if first + BATCH < doubtful else doubtful - first
         for b in range(size):
             work[least, b] = work[second, b] = np.inf
-            for f in range(d):
-                work[f, b] = x[batch[b], f]
+        for f in range(d):
+            for b in range(size):
+                work[f, b] = x[queue[uint64(first + b)], f]
         for c in range(k):
             for f in range(0, width, 4):
                 c0, c1, c2, c3 = centres[c, f], centres[c, f + 1], centres[c, f + 2], centres[c, f + 3]
@@ -129,7 +138,7 @@ def _assign(
                 work[label, b] = c if gap < best else chosen
                 work[least, b] = gap if gap < best else best
         for b in range(size):
-            i, new = batch[b], int(work[label, b])
+            i, new = queue[uint64(first + b)], int(work[label, b])
             old = labels[i]
             margins[i] = np.sqrt(work[second, b]) - np.sqrt(work[least, b]) + drift[new]
             if new != old:

@@ -23,15 +23,14 @@ def chain_links(
     """Fill `pairs` and `heights`, yielding the share done."""
     n, turn = columns.shape[1], merges_per_turn(columns, order)
     book = np.array([np.arange(n), np.ones(n), np.full(n, -1), np.zeros(n), np.zeros(n)], np.int64)
-    matrix = np.empty((0, n))
+    matrix = np.empty((n // 4, n))  # takes memory only where it is written
     done, used, depth = 0, 0, 1
     while done < n - 1:
         if used == len(matrix):
             matrix.resize((used + MORE_LINES, n), refcheck=False)  # in place: no second copy
         stop = min(done + turn, n - 1)
-        done, used, depth = _follow(
-            columns, order, squared, average, matrix, matrix.view(np.int64), book, done, stop, used, depth, pairs, heights
-        )  # fmt: skip
+        state = matrix, matrix.view(np.int64), book, done, stop, used, depth
+        done, used, depth = _follow(columns, order, squared, average, *state, pairs, heights)
         yield 1 - (1 - done / n) ** 2
 
 

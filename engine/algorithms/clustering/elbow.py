@@ -29,6 +29,6 @@ def best_for_each_k(x: Floats, most: int, restarts: int, seed: int) -> Iterator[
 def knee(sses: Sequence[float] | Floats) -> int:
     """The k after which the percentage fall of the SSE slows most. `sses` begins at k = 1."""
     positive = np.array([sse for sse in sses if sse > 1e-12 * sses[0]])
-    if len(positive) < 3 or 2 * len(positive) < len(sses):
+    if len(positive) < 3:
         return min(len(positive) + 1, len(sses))
     return int(np.diff(np.log(positive), 2).argmax()) + 2

@@ -1,7 +1,5 @@
 """Rousseeuw's silhouette (1987), measuring each pair of rows once and keeping no distance matrix."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numba import njit, uint64
 
@@ -13,15 +11,11 @@ from engine.arrays import Floats, Ints
 ROWS_PER_TASK = 512
 
 
-@dataclass(frozen=True)
-class Silhouettes:
-    within: Floats  # a: the mean distance to the rest of the row's own cluster
-    nearest: Floats  # b: the mean distance to the nearest other cluster
-    values: Floats  # (b - a) / max(a, b); 0 for a row that is alone
+def silhouettes(x: Floats, labels: Ints, distance: Distance, progress: Progress = silent) -> Floats:
+    """(b - a) / max(a, b) for each row of x, in two clusters or more; 0 for a row that is alone.
 
-
-def silhouettes(x: Floats, labels: Ints, distance: Distance, progress: Progress = silent) -> Silhouettes:
-    """For rows x (n, d) in at least two clusters."""
+    a is its mean distance to the rest of its own cluster, and b to the nearest other.
+    """
     order = np.argsort(labels, kind="stable")
     _, own, sizes = np.unique(labels[order], return_inverse=True, return_counts=True)
     columns, ends, n = by_feature(x[order], distance), np.cumsum(sizes), len(x)
@@ -36,13 +30,13 @@ def silhouettes(x: Floats, labels: Ints, distance: Distance, progress: Progress 
 
     for first, later in over_blocks(task, n, ROWS_PER_TASK, progress):
         totals[first : first + len(later)] += later
-    back, places = np.argsort(order), np.arange(n)
+    places = np.arange(n)
     a = totals[own, places] / np.maximum(sizes[own] - 1, 1)
     totals[own, places] = np.inf
     b = (totals / sizes[:, None]).min(axis=0)
     larger = np.maximum(a, b)
     values = np.divide(b - a, larger, out=np.zeros(n), where=(sizes[own] > 1) & (larger > 0))
-    return Silhouettes(a[back], b[back], values[back])
+    return values[np.argsort(order)]
 
 
 @njit(cache=True, nogil=True, no_cfunc_wrapper=True, fastmath={"reassoc"})

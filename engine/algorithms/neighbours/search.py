@@ -30,6 +30,10 @@ class Neighbours:
     def first(self, k: int) -> "Neighbours":
         return Neighbours(self.indices[:, :k], self.distances[:, :k])
 
+    def mean_of(self, reference: Floats, queries: Ints) -> Floats:
+        """The centroid of the neighbours of each of some queries."""
+        return np.array([reference[listed].mean(axis=0) for listed in self.indices[queries]])
+
 
 def rounded_up(k: int, queries: int) -> int:
     """How deep to search so that nearby values of k share the result: 4, 6, 8, 12, 16, 24, 32 ..."""
@@ -69,6 +73,12 @@ def count_within(
 ) -> Ints:
     """How many rows of `reference` are at most `radius` from each query; with no queries, other rows."""
     return _search(reference, queries, 1, distance, progress, radius, None, True)[2]
+
+
+def originals(found: Neighbours) -> Ints:
+    """For each row, the first row that is identical to it: usually itself."""
+    own = np.arange(len(found.indices))
+    return np.where(found.distances[:, 0] == 0, np.minimum(own, found.indices[:, 0]), own)
 
 
 def _search(

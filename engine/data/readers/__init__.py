@@ -88,6 +88,8 @@ def _read_path(path: Path, reading: Reading) -> Table:
 def _text_columns(data: bytes, reading: Reading) -> list[Column]:
     data = files.to_utf8(data, reading)
     files.mention_encoding(reading)
+    if data.startswith(b"```"):  # copied with its Markdown fence
+        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if weka.START.match(data):
         return weka.arff_columns(data.decode(), reading)
     if data[:100].lstrip().lower().startswith(OTHER_TEXT_STARTS) and not reading.options.separator:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def check_columns(columns: Sequence[Column], reading: Reading) -> None:
     if twins := [each for column in columns if column.type == "nominal" for each in _twins(column)]:
         reading.warn(
             _(
-                "These differ only in capitals, and count as different categories: {values}.",
+                "These look alike, but count as different categories: {values}.",
                 values=listing(twins, 3),
             )
         )
@@ -70,5 +71,5 @@ def _twins(column: Column) -> list[str]:
         return []
     spellings = defaultdict(list)
     for level in column.levels:
-        spellings[level.casefold()].append(level)
+        spellings[normalize("NFKC", level).casefold().rstrip(".")].append(level)
     return [" / ".join(each) for each in spellings.values() if len(each) > 1 and len(each[0]) > 2]

@@ -26,6 +26,7 @@ from engine.text import _
 SHORT_FILE_BYTES = 1 << 19
 EDGE_BYTES = 1 << 14
 BLOCK_BYTES = 1 << 22
+BLOCK_BYTES_PER_COLUMN = 8000  # each column of each block has a fixed cost
 THREADS = 4
 SHARE_OF_PROGRESS = 0.8
 NO_SEPARATOR = "\0"  # text never holds it
@@ -84,7 +85,7 @@ def _grid(data: bytes, dialect: Dialect, reading: Reading) -> Grid:
     head = _irregular(_tidied(data[:head_end], dialect), dialect)
     parser = BlockParser.like(head, dialect.separator, dialect.quotes, reading.options)
     require_size(data.count(b"\n") - 1, parser.width)
-    spans = list(pairwise(_cuts(data, head_end, max(BLOCK_BYTES, 8000 * parser.width), dialect)))
+    spans = list(pairwise(_cuts(data, head_end, max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * parser.width), dialect)))
 
     def parse(span: tuple[int, int], written: int | None = None) -> Grid:
         block = _tidied(data[span[0] : span[1]], dialect)

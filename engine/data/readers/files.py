@@ -55,10 +55,10 @@ def to_utf8(data: bytes, reading: Reading) -> bytes:
             ) from None
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = data.rstrip(b"\0\x1a")
-    if b"\0" in data:
+    head = data[:4000].replace(b"\0", b"")
+    if 50 * len(re.findall(rb"[\x01-\x08\x0e-\x19]", head)) > len(head):
         raise not_a_table()
-    return data
+    return data.replace(b"\0", b"").removesuffix(b"\x1a")  # padding and the end mark of old exports
 
 
 def mention_encoding(reading: Reading) -> None:
@@ -81,8 +81,10 @@ def not_a_table() -> InputError:
 def _encoding_of(data: bytes) -> str:
     if data.startswith(UTF16_MARKS):
         return "utf-16"
-    if b"\0" in data[:200].rstrip(b"\0"):
-        sample, candidates = data[:4000], ["utf_16_le", "utf_16_be"]
+    sample = data[:4000]
+    fewer, more = sorted(sample[half::2].count(b"\0") for half in (0, 1))
+    if more > max(sample.count(b"\n"), 5 * fewer, 1):  # plain letters have a zero in the same half
+        candidates = ["utf_16_le", "utf_16_be"]
     elif data.isascii() or len(data.decode(errors="ignore").encode()) == len(data):
         return "utf-8"
     else:
@@ -97,5 +99,7 @@ def _encoding_of(data: bytes) -> str:
 
     best = from_bytes(sample, cp_isolation=candidates, threshold=100).best()
     if best is None:
-        raise InputError(_("The file's text encoding is not known. Choose it under Import options."))
+        raise InputError(
+            _("This is not text in a known encoding. If it is a table, choose one under Import options.")
+        )
     return codecs.lookup(best.encoding).name

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from unicodedata import normalize
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Cells:
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
         """The parts end to end, with the padding round each string removed."""
-        stripped = [string.strip(PADDING) for part in parts for string in part.strings]
+        stripped = [normalize("NFC", string.strip(PADDING)) for part in parts for string in part.strings]
         recode, strings = factorised(["", *stripped])
         codes, start = [], 1
         for part in parts:

@@ -67,8 +67,9 @@ class Survey:
         texts = self.row(row)
         inside = sum(bool(texts[at]) for at in self.columns)
         judged = [texts[at] for at in self.valued if texts[at]]
-        values = sum(is_value(text) or is_missing_among_values(text) for text in judged)
-        return Shape(inside, sum(map(bool, texts)) - inside, values, len(judged) - values)
+        words = sum(map(_is_word, judged))
+        values = len(judged) - words if not words or any(map(is_value, judged)) else 0
+        return Shape(inside, sum(map(bool, texts)) - inside, values, words)
 
     def is_wide(self, row: int) -> bool:
         return 2 * self.shape(row).inside > self.usual
@@ -92,10 +93,13 @@ def find_layout(grid: Grid, reading: Reading) -> Layout:
     survey = Survey(grid)
     header, start = _top(survey, reading)
     reading.found["header"] = 0 if header is None else header + 1
-    rows = survey.used[survey.used >= start]
+    rows: Ints = survey.used[survey.used >= start]
     names = [""] * len(grid.columns) if header is None else survey.row(header)
     rows = _without_footer(survey, rows, reading)
-    if len(rows) and (gaps := int(rows[-1] - rows[0] + 1 - len(rows))):
+    gaps = int(rows[-1] - start + 1 - len(rows)) if len(rows) else 0
+    if len(grid.columns) == 1 and survey.valued and 2 * gaps < len(rows):
+        rows = np.arange(start, rows[-1] + 1)  # in a lone column, an empty row is a missing value
+    elif gaps:
         reading.inform(_("Empty rows inside the table were skipped: {count:,}.", count=gaps))
     if header is not None and len(rows):
         rows = _without_repeats(grid, header, rows, reading)
@@ -316,7 +320,7 @@ def _without_repeats(grid: Grid, header: int, rows: Ints, reading: Reading) -> I
 
 
 def _mention_uneven_rows(grid: Grid, rows: Ints, reading: Reading) -> None:
-    lengths = grid.lengths[rows]
+    lengths = np.maximum(grid.lengths[rows], 1)
     if len(rows) == 0 or lengths.min() == lengths.max():
         return
     usual = Counter(lengths[:: 1 + len(rows) // 1000].tolist()).most_common(1)[0][0]

@@ -46,7 +46,7 @@ def _is_one_column(rows: list[list[str]], typical: list[list[str]], separator: s
     if separator == " ":
         if all(map(is_value, lines)) and (has_one_name or any(":" in line for line in lines)):
             return True
-        return values < 0.2 and (share < 1 or len(rows) < 3)
+        return share < 0.5 or (values < 0.2 and (share < 1 or len(rows) < 3))
     if separator == "," and has_one_name and all(_is_number(line) for line in lines):
         return True
     if values >= 0.3 and len(typical) > 1:

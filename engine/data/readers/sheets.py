@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,7 @@ def _plain(cell: object) -> object:
 def _chosen(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = reading.sheets = [each.name for each in sheets]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if (wanted := reading.options.sheet) is not None:
         numbered = {str(at + 1): name for at, name in enumerate(names)}
         name = wanted if wanted in names else numbered.get(wanted, wanted)
@@ -62,10 +64,10 @@ def _chosen(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
                 _("There is no sheet “{name}”. The sheets are {names}.", name=name, names=listing(names, 12))
             )
         reading.found["sheet"] = name
-        return book.get_sheet_by_name(name)
+        return load(name)
     visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible] or names
     chosen = None
-    for sheet in map(book.get_sheet_by_name, visible):
+    for sheet in map(load, visible):
         is_table = sheet.height > 2 and sheet.width > 1  # and not a cover page
         if is_table or chosen is None or sheet.height > chosen.height:
             chosen = sheet
@@ -88,7 +90,7 @@ def _chosen(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
 
 
 def _require_unpacked_size(path: Path) -> None:
-    """The library holds the whole rectangle round a sheet's cells, so one stray far cell can fill the memory."""
+    """The library holds the whole rectangle round the cells, so one stray far cell can fill the memory."""
     with zipfile.ZipFile(path) as archive:
         require_bytes(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():

@@ -15,6 +15,7 @@ from engine.text import _
 
 def grid_columns(grid: Grid, reading: Reading) -> list[Column]:
     declared = declarations(grid) if reading.options.header in (None, 1) else None
+    rows: Ints
     if declared:
         reading.found["header"] = 1
         heads, rows = grid.row(0), grid.filled[HEADER_ROWS:].nonzero()[0] + HEADER_ROWS

@@ -38,7 +38,7 @@ class Values:
 
     @cached_property
     def is_unread(self) -> Bools:
-        return np.isnan(self.readings).all(axis=1)
+        return np.isnan(self.readings[:, 0]) & np.isnan(self.readings[:, 1])
 
     @cached_property
     def is_odd(self) -> Bools:

@@ -3,7 +3,9 @@
 import numpy as np
 
 from engine.data.sources import source
+from engine.data.sources.shapes import Noise, Size
 from engine.data.table import Column, Table
+from engine.runtime.parameters import Seed
 from engine.text import _
 
 
@@ -13,9 +15,9 @@ def _named_points(places: dict[str, tuple[float, float]]) -> Table:
     return Table((names, Column.of_numbers("x", x), Column.of_numbers("y", y)))
 
 
-def _groups(*groups: tuple[str, int, tuple[float, float], float]) -> Table:
+def _groups(*groups: tuple[str, int, tuple[float, float], float], seed: int = 0) -> Table:
     """Round groups, each given by its name, size, centre and standard deviation."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     x, y = np.concatenate([random.normal(at, sd, (size, 2)) for _name, size, at, sd in groups]).round(3).T
     classes = [name for name, size, *_rest in groups for _row in range(size)]
     target = Column.of_strings("class", classes, "target")
@@ -45,6 +47,15 @@ def rival_neighbours() -> Table:
     )
 
 
+@source(_("Five clusters"))
+def five_clusters(*, size: Size = 500, noise: Noise = 1.0, seed: Seed = 0) -> Table:
+    """Spread out to the shape of a screen."""
+    centres = {"A": (-7.0, 2.6), "B": (-4.4, -3.0), "C": (0.0, 1.8), "D": (4.2, -3.0), "E": (7.0, 2.6)}
+    sizes = np.diff(np.linspace(0, size, len(centres) + 1).round().astype(int)).tolist()
+    groups = [(name, count, at, noise) for (name, at), count in zip(centres.items(), sizes, strict=True)]
+    return _groups(*groups, seed=seed)
+
+
 @source(_("Two clusters and far outliers"))
 def far_outliers() -> Table:
     return _groups(("A", 40, (0, 2), 0.7), ("B", 40, (0, -2), 0.7), ("outlier", 3, (15, 0), 1.0))
@@ -52,7 +63,7 @@ def far_outliers() -> Table:
 
 @source(_("Two clusters and one stray row"))
 def stray_row() -> Table:
-    return _groups(("A", 10, (0, 0), 0.8), ("B", 8, (7, 1), 0.7), ("outlier", 1, (11, 11), 0.0))
+    return _groups(("A", 12, (0, 0), 1.1), ("B", 6, (9, 0), 0.9), ("outlier", 1, (20, 11), 0.0))
 
 
 @source(_("A large and a small cluster"))
@@ -75,6 +86,13 @@ def triangles() -> Table:
     corners = np.array([[0, 0], [1, 0], [0.5, 0.89]])
     places = [at + size * corners for at, size in (((0, 0), 1.0), ((3, 0.2), 1.2), ((1.4, 2.7), 1.4))]
     return _named_points(dict(zip("abcdefghi", np.concatenate(places).round(3).tolist(), strict=True)))
+
+
+@source(_("Two pairs of blobs"))
+def two_pairs() -> Table:
+    return _groups(
+        ("A", 80, (-6.5, 2.2), 0.9), ("B", 70, (-3.5, -2.4), 0.8), ("C", 90, (3.0, 2.0), 1.0), ("D", 60, (8.0, -2.4), 0.9)
+    )
 
 
 @source(_("Three blobs in a line"))

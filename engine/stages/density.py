@@ -1,0 +1,121 @@
+"""What DBSCAN and SNN share: core, border and noise rows, drawn, counted and listed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+
+from engine.algorithms.distances import Distance
+from engine.algorithms.neighbours.density import Dense, dbscan, knee
+from engine.algorithms.neighbours.search import Neighbours
+from engine.data.table import Column, Table
+from engine.runtime.reporting import checkpoint
+from engine.stages.clusters import Clustering, cluster_rows, size_facts
+from engine.stages.neighbours import radius_kind, short
+from engine.stages.prepare import Prepared, class_column
+from engine.text import _
+from engine.views import Fact, Groups, Mark, Plot, Points, figure
+from engine.views.neighbourhoods import dot_size, keeps_distances
+from engine.views.scatter import Plane, scatter
+
+ROLES = (_("core"), _("border"), _("noise"))
+RIVAL_EPS = radius_kind(
+    _("DBSCAN's eps"), _("The radius of the DBSCAN that is drawn for comparison."), lambda radius: radius
+)
+
+
+def usual_min_points(rows: int) -> int:
+    """DBSCAN's MinPts. More rows hold more chance clumps, so it grows with their logarithm."""
+    return max(3, round(1.3 * np.log(rows)))
+
+
+def usual_eps(neighbours: Neighbours) -> float:
+    """The knee of the k-distance curve."""
+    return short(knee(neighbours.distances[:, -1]))
+
+
+def clustering(dense: Dense) -> Clustering:
+    return Clustering.numbered(dense.labels)
+
+
+def dense_plot(
+    title: str,
+    plane: Plane,
+    dense: Dense,
+    colour: Groups,
+    under: Sequence[Mark] = (),
+    over: Sequence[Mark] = (),
+) -> Plot:
+    """Border rows are hollow."""
+    border = dense.roles == 1
+    solid = replace(plane, xy=plane.xy[~border], rows=plane.rows[~border])
+    hollow = Points(
+        *plane.xy[border].T,
+        colour=Groups(colour.codes[border], palette=colour.palette),
+        size=dot_size(len(border)),
+        hollow=True,
+        rows=plane.rows[border],
+    )
+    plot = scatter(
+        title,
+        solid,
+        replace(colour, codes=colour.codes[~border]),
+        caption=_("Filled: core. Hollow: border. Grey: noise."),
+        equal=keeps_distances(plane),
+    )
+    return replace(plot, marks=[*under, replace(plot.marks[0], size=hollow.size), hollow, *over])
+
+
+def roles_plot(plane: Plane, dense: Dense) -> Plot:
+    colour = Groups(dense.roles, ROLES[:2], "series", ROLES[2])
+    return scatter(_("Core, border and noise"), plane, colour, equal=keeps_distances(plane))
+
+
+def dense_facts(dense: Dense, clustering: Clustering) -> list[Fact]:
+    core, count = int(dense.core.sum()), len(dense.core)
+    border = count - core - clustering.noise
+    summary = _(
+        "Clusters: {clusters:,}. Rows: {core:,} core, {border:,} border, {noise:,} noise ({share:.0%}).",
+        clusters=clustering.count,
+        core=core,
+        border=border,
+        noise=clustering.noise,
+        share=clustering.noise / count,
+    )
+    return [
+        Fact("summary", _("Summary"), summary),
+        *size_facts(clustering),
+        Fact("core", _("Core rows"), core),
+        Fact("border", _("Border rows"), border),
+        Fact("noise", _("Noise rows"), clustering.noise),
+    ]
+
+
+def dense_columns(table: Table, points: Prepared, dense: Dense, clustering: Clustering) -> list[Column]:
+    role = class_column("role", dense.roles % 3, [str(name) for name in ROLES], points.rows, len(table))
+    return [*cluster_rows(table, points, clustering), role]
+
+
+def rival_lists(points: Prepared, search: Neighbours) -> Neighbours:
+    return search.first(min(usual_min_points(len(points)) - 1, search.k))
+
+
+def radius(rival_lists: Neighbours, *, radius: Annotated[float | None, RIVAL_EPS] = None) -> float:
+    return usual_eps(rival_lists) if radius is None else radius
+
+
+def rival(points: Prepared, plane: Plane, metric: Distance, rival_lists: Neighbours, radius: float) -> Plot:
+    found = dbscan(points.x, rival_lists, radius, metric, checkpoint)
+    groups = clustering(found)
+    plot = dense_plot(_("DBSCAN on the same rows"), plane, found, replace(groups.colour, names=(), rest=""))
+    caption = _(
+        "eps {eps}, MinPts {least}. Clusters: {count:,}",
+        eps=figure(radius, 3),
+        least=rival_lists.k + 1,
+        count=groups.count,
+    )
+    return replace(plot, caption=caption)
+
+
+RIVAL = (rival_lists, radius)  # DBSCAN, drawn beside another method

@@ -1,0 +1,306 @@
+"""The panel itself: a row of tools above the table, kept in step with the document."""
+
+import csv
+import io
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionRange, QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from engine.arrays import Ints
+from engine.data.edits import cells
+from engine.data.edits.rows import sorted_rows
+from engine.data.table import Column
+from engine.text import _
+from workbench.jobs.tasks import Tasks
+from workbench.language import tr
+from workbench.models.document import NO_ROWS, Document
+from workbench.models.table import TableModel, plain_tooltip
+from workbench.panels.data.commands import Commands, add_entry
+from workbench.panels.data.editor import SORTING, WORK_PER_WORD, Editor, copying, rewording
+from workbench.panels.data.view import TableView
+
+MOST_COPIED_CELLS = 50_000
+
+
+class DataPanel(QWidget):
+    def __init__(self, document: Document, tasks: Tasks) -> None:
+        super().__init__()
+        self._document = document
+        self._editor = Editor(document, tasks, self)
+        self._commands = Commands(self._editor, self)
+        self._is_selecting = False  # the view and the document each pass their selection to the other
+        self.model = TableModel(self, editable=True)
+        self.view = TableView(self.model, tr(_("Data table")))
+        self.size_label, self.remark = (QLabel(textFormat=Qt.TextFormat.PlainText) for _each in range(2))
+        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.rows_button = self._menu_button(_("Rows"), self._fill_row_menu)
+        self.column_button = self._menu_button(_("Column"), self._fill_column_menu)
+        self.missing_button = self._menu_button(_("Missing values"), self._fill_missing_menu)
+        self.results_button = self._menu_button(_("Add results as columns"), self._fill_results_menu)
+        self.results_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.results_button.clicked.connect(lambda: self._commands.add_results())
+        self._lay_out()
+        self._connect()
+        self._show_table()
+        self._show_results()
+        self._show_selection()
+
+    def _lay_out(self) -> None:
+        tools = QHBoxLayout()
+        tools.setContentsMargins(4, 1, 4, 1)
+        tools.setSpacing(8)
+        for widget in (self.rows_button, self.column_button, self.missing_button, self.size_label):
+            tools.addWidget(widget)
+        tools.addWidget(self.remark, stretch=1)
+        tools.addWidget(self.results_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(tools)
+        layout.addWidget(self.view)
+
+    def _connect(self) -> None:
+        document, view = self._document, self.view
+        document.table_changed.connect(self._show_table)
+        document.results_changed.connect(self._show_results)
+        document.selection_changed.connect(self._show_selection)
+        self._editor.said.connect(self._say)
+        self.model.typed.connect(lambda row, column, text: self._write([row], column, [[text]]))
+        view.selectionModel().selectionChanged.connect(self._pass_selection)
+        view.header.sectionClicked.connect(self._sort_by)
+        view.copy_asked.connect(self._copy)
+        view.paste_asked.connect(self._paste)
+        view.clear_asked.connect(self._clear)
+        for widget, show in (
+            (view.header, self._show_header_menu),
+            (view, self._show_cell_menu),
+            (view.verticalHeader(), self._show_cell_menu),
+        ):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(show)
+
+    def _menu_button(self, label: str, fill: Callable[[QMenu], None]) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setText(tr(label))
+        button.setAccessibleName(tr(label))
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(button)
+
+        def refill() -> None:
+            menu.clear()
+            for submenu in menu.findChildren(QMenu):
+                submenu.deleteLater()
+            fill(menu)
+
+        menu.aboutToShow.connect(refill)
+        button.setMenu(menu)
+        return button
+
+    def _show_table(self) -> None:
+        table, model, sorted_by = self._editor.table, self.model, self.model.sorted_by
+        is_same_data, scroll = table.name == model.table.name, self.view.verticalScrollBar().value()
+        self._is_selecting = True
+        continues = model.show_table(table)
+        self._is_selecting = False
+        self.view.fit_columns()
+        if is_same_data and not continues:
+            self.view.updateGeometries()
+            self.view.verticalScrollBar().setValue(scroll)
+            if sorted_by and sorted_by[0] in table:
+                self._sort(table[sorted_by[0]], sorted_by[1])
+        for button in (self.rows_button, self.column_button, self.missing_button):
+            button.setEnabled(bool(table.columns))
+        self._say(tr(_("Type in the row marked + to add a row.")) if table.columns and not len(table) else "")
+
+    def _show_results(self) -> None:
+        self.model.show_results(self._document.results)
+        self.view.fit_columns()
+        self.results_button.setEnabled(bool(self.model.results))
+
+    def _show_selection(self) -> None:
+        table, selection = self._editor.table, self._document.selection
+        self.model.mark(selection)
+        if not self._is_selecting and not np.array_equal(np.unique(self._selected_in_view()), selection):
+            self._is_selecting = True
+            self.view.clearSelection()
+            self._is_selecting = False
+            if len(selection):
+                self.view.verticalScrollBar().setValue(self.model.first_marked())
+        size = _("{rows:,} rows × {columns:,} columns", rows=len(table), columns=len(table.columns))
+        if len(selection):
+            size = _("{size}, {count:,} selected", size=size, count=len(selection))
+        self.size_label.setText(tr(size if table.columns else _("This lesson uses no table.")))
+
+    def _say(self, text: str, is_refusal: bool = False) -> None:
+        font = self.font()
+        font.setBold(is_refusal)
+        self.remark.setFont(font)
+        self.remark.setText(f"⚠ {text}" if is_refusal else text)
+        self.remark.setToolTip(plain_tooltip(text) if text else "")
+
+    def _ranges(self) -> list[QItemSelectionRange]:
+        selection = self.view.selectionModel().selection()
+        return [selection.at(at) for at in range(selection.count())]
+
+    def _selected_in_view(self) -> Ints:
+        return np.concatenate(
+            [NO_ROWS, *(self.model.positions(each.top(), each.bottom()) for each in self._ranges())]
+        )
+
+    def _pass_selection(self) -> None:
+        if not self._is_selecting:
+            self._is_selecting = True
+            self._document.select(self._selected_in_view())
+            self._is_selecting = False
+
+    def _chosen_columns(self) -> list[Column]:
+        """Those with selected cells, unless whole rows are selected; else the current one."""
+        columns = self.model.table.columns
+        spans = [range(each.left(), min(each.right() + 1, len(columns))) for each in self._ranges()]
+        chosen = sorted({at for span in spans for at in span})
+        if not 0 < len(chosen) < len(columns):
+            chosen = [min(max(self.view.currentIndex().column(), 0), len(columns) - 1)]
+        return [columns[at] for at in chosen]
+
+    def _fill_column_menu(self, menu: QMenu, chosen: list[Column] | None = None) -> None:
+        chosen = chosen or self._chosen_columns()
+        title = chosen[0].name[:40] if len(chosen) == 1 else tr(_("{count} columns", count=len(chosen)))
+        menu.addAction(title.replace("&", "&&")).setEnabled(False)
+        self._commands.fill_column_menu(menu, chosen)
+
+    def _fill_missing_menu(self, menu: QMenu) -> None:
+        used = [each for each in self.model.table.columns if each.role == "feature" and each.type != "text"]
+        menu.addAction(tr(_("In every feature"))).setEnabled(False)
+        self._commands.fill_missing_menu(menu, used)
+
+    def _fill_row_menu(self, menu: QMenu) -> None:
+        self._commands.fill_row_menu(menu)
+        add_entry(
+            menu, _("Show the selected rows first"), self._raise_selection, len(self._document.selection)
+        )
+        menu.addSeparator()
+        add_entry(menu, _("Add a row"), self._go_to_spare_row)
+
+    def _fill_results_menu(self, menu: QMenu) -> None:
+        add_entry(menu, _("Add them as the only features"), partial(self._commands.add_results, "feature"))
+        add_entry(
+            menu, _("Add them with the first as the target"), partial(self._commands.add_results, "target")
+        )
+
+    def _popup(self, position: QPoint) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.move(position)
+        return menu
+
+    def _show_header_menu(self, point: QPoint) -> None:
+        at = self.view.header.logicalIndexAt(point)
+        if at < 0:
+            return
+        menu, column = self._popup(self.view.header.mapToGlobal(point)), self.model.columns[at]
+        if self.model.is_result(at):
+            add_entry(menu, _("Add results as columns"), self._commands.add_results)
+            self._fill_results_menu(menu)
+        else:
+            chosen = self._chosen_columns()
+            self._fill_column_menu(menu, chosen if column in chosen else [column])
+        menu.popup(menu.pos())
+
+    def _show_cell_menu(self, point: QPoint) -> None:
+        if not self.model.columns:
+            return
+        menu = self._popup(self.view.viewport().mapToGlobal(point))
+        for label, run in (
+            (_("Copy cells"), self._copy),
+            (_("Paste cells here"), self._paste),
+            (_("Clear cells"), self._clear),
+        ):
+            add_entry(menu, label, run, self._ranges())
+        menu.addSeparator()
+        self._fill_row_menu(menu)
+        menu.popup(menu.pos())
+
+    def _sort_by(self, section: int) -> None:
+        """Ascending, then descending, then the table's own order."""
+        column, sorted_by = self.model.columns[section], self.model.sorted_by
+        if sorted_by == (column.name, True):
+            self._show_order(None)
+        else:
+            self._sort(column, descending=sorted_by == (column.name, False))
+
+    def _sort(self, column: Column, descending: bool) -> None:
+        done = partial(self._show_order, sorted_by=(column.name, descending))
+        work = SORTING * copying([column]) + rewording([column])
+        self._editor.compute(_("Sorting rows"), sorted_rows, column, descending, work=work, done=done)
+
+    def _raise_selection(self) -> None:
+        selection = self._document.selection
+        self._show_order(np.concatenate([selection, np.delete(np.arange(len(self.model.table)), selection)]))
+
+    def _show_order(self, order: Ints | None, sorted_by: tuple[str, bool] | None = None) -> None:
+        self._is_selecting = True
+        self.view.clearSelection()
+        self._is_selecting = False
+        self.model.show_order(order, sorted_by)
+        self.view.scrollToTop()
+
+    def _go_to_spare_row(self) -> None:
+        index = self.model.index(len(self.model.table), 0)
+        self.view.setCurrentIndex(index)
+        self.view.setFocus()
+        self.view.edit(index)
+
+    def _write(self, rows: list[int], first: int, texts: list[list[str]]) -> None:
+        table, width = self.model.table, max(map(len, texts))
+        work = rewording(table.columns[first : first + width]) + 3 * WORK_PER_WORD * len(rows) * width
+        work += copying(table.columns) if max(rows) >= len(table) else 0
+        self._editor.edit(_("Edit cells"), cells.set_cells, rows, first, texts, work=work)
+
+    def _copy(self) -> None:
+        ranges = self._ranges()
+        rows = np.unique(np.concatenate([np.arange(each.top(), each.bottom() + 1) for each in ranges]))
+        columns = [
+            self.model.columns[at]
+            for at in sorted({at for each in ranges for at in range(each.left(), each.right() + 1)})
+        ]
+        if len(rows) * len(columns) > MOST_COPIED_CELLS:
+            self._say(
+                tr(
+                    _("Up to {most:,} cells can be copied. Export the data for more.", most=MOST_COPIED_CELLS)
+                ),
+                True,
+            )
+            return
+        positions = [self.model.position(row) for row in rows.tolist() if row < len(self.model.table)]
+        text = io.StringIO()
+        writer = csv.writer(text, "excel-tab", lineterminator="\n")
+        if len(positions) == len(self.model.table) > 1:
+            writer.writerow(column.name for column in columns)
+        writer.writerows([column.text(row) for column in columns] for row in positions)
+        QGuiApplication.clipboard().setText(text.getvalue())
+
+    def _paste(self) -> None:
+        text = io.StringIO(QGuiApplication.clipboard().text(), newline=None)
+        try:
+            texts = [line or [""] for line in csv.reader(text, "excel-tab", strict=True)]
+        except csv.Error:  # quotation marks that are part of the text
+            texts = [line.split("\t") for line in text.getvalue().splitlines()]
+        top, left = min((each.top(), each.left()) for each in self._ranges())
+        if self.model.is_result(left):
+            self._say(tr(_("Results cannot be edited. Add them as columns first.")), True)
+        elif texts:
+            self._write([self.model.position(top + at) for at in range(len(texts))], left, texts)
+
+    def _clear(self) -> None:
+        table = self.model.table
+        blocks = [
+            (self.model.positions(each.top(), each.bottom()), table.names[each.left() : each.right() + 1])
+            for each in self._ranges()
+        ]
+        blocks = [(rows, names) for rows, names in blocks if len(rows)]
+        work = rewording(table[name] for _rows, names in blocks for name in names)
+        self._editor.edit(_("Clear cells"), cells.clear_cells, blocks, work=work)

@@ -1,0 +1,52 @@
+"""The searchable tree of lectures."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
+
+from engine.text import _
+from workbench.language import tr
+from workbench.models.document import Document
+from workbench.models.lectures import LESSON_ID, LectureModel
+from workbench.widgets import column, row
+
+
+class LecturesPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.model = document, LectureModel(self)
+        name = tr(_("Search lessons"))
+        self.search = QLineEdit(placeholderText=name, accessibleName=name, clearButtonEnabled=True)
+        self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self._open_first)
+        self.tree = QTreeView(headerHidden=True, indentation=10, accessibleName=tr(_("Lectures")))
+        self.tree.setModel(self.model)
+        self.tree.expandAll()
+        self._searching = False
+        self.tree.selectionModel().currentChanged.connect(self._open)
+        self.tree.clicked.connect(self._open)
+        self.setLayout(column(row(self.search, margin=4), self.tree, spacing=0))
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def index_of(self, lesson: str) -> QModelIndex:
+        flags = Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchExactly
+        return next(iter(self.model.match(self.model.index(0, 0), LESSON_ID, lesson, 1, flags)), QModelIndex())
+
+    def _search(self, text: str) -> None:
+        self._searching = True  # filtering moves the current item, which is no choice of the user's
+        self.model.search(text)
+        self.tree.expandAll()
+        self._follow()
+        self._searching = False
+
+    def _open_first(self) -> None:
+        self._open(self.model.index(0, 0, self.model.index(0, 0)))
+
+    def _open(self, index: QModelIndex) -> None:
+        if (lesson := index.data(LESSON_ID)) and not self._searching:
+            self.document.show_lesson(lesson)
+
+    def _follow(self) -> None:
+        lesson = self.document.project.lesson
+        if self.tree.currentIndex().data(LESSON_ID) != lesson:
+            self.tree.setCurrentIndex(self.index_of(lesson))

@@ -1,0 +1,154 @@
+"""Small widgets that the panels share. All of them show text as text, never as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.language import tr
+from workbench.style import icon
+
+Box = TypeVar("Box", bound=QBoxLayout)
+STRETCH = None
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(tr(text))}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For buttons and menus, where & would mark a shortcut."""
+    return tr(text).replace("&", "&&")
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(tr(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("look", look)
+    return widget
+
+
+class Line(QLabel):
+    """One line that is cut to fit, with the whole of it as its tooltip. New text moves nothing else."""
+
+    def __init__(self, text: str = "", look: str = "") -> None:
+        super().__init__()
+        self.whole = ""
+        self.setProperty("look", look)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        if tr(text) != self.whole:
+            self.whole = tr(text)
+            self.setToolTip(tooltip(text))
+            self.setAccessibleName(self.whole)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def icon_button(name: str, text: str, clicked: Callable[[], object] | None = None, size: int = 16) -> QToolButton:
+    button = QToolButton(toolTip=tooltip(text), accessibleName=tr(text))
+    button.setIcon(icon(name))
+    button.setIconSize(QSize(size, size))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        button.clicked.connect(lambda: clicked())
+    return button
+
+
+def text_button(text: str, clicked: Callable[[], object]) -> QPushButton:
+    button = QPushButton(caption(text))
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+class Combo(QComboBox):
+    """Shrinks to fit, and leaves the wheel to the panel that scrolls."""
+
+    def __init__(self, name: str, characters: int = 6) -> None:
+        super().__init__(accessibleName=tr(name))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(24)
+        self.options: dict[str, str] = {}
+
+    def offer(self, options: dict[str, str], chosen: str | None) -> None:
+        if list(options.items()) != list(self.options.items()):
+            self.options = options
+            self.clear()
+            self.addItems([tr(text) for text in options.values()])
+        self.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)
+
+    @property
+    def chosen(self) -> str:
+        return list(self.options)[self.currentIndex()] if self.currentIndex() >= 0 else ""
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Slider(QSlider):
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(tr(name))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _filled(box: Box, items: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        elif item is not None:
+            box.addWidget(item, int(isinstance(item, Line)))
+    return box
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+def empty(layout: QLayout) -> None:
+    """Take every widget out of a layout, for good."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            discard(widget)
