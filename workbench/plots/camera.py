@@ -57,6 +57,13 @@ class Camera:
             x, y = wanted()
             self.fitted = x if loose[0] else self.fitted[0], y if loose[1] else self.fitted[1]
 
+    def cover(self, view: View) -> None:
+        x, y = (
+            (min(own[0], other[0]), max(own[1], other[1]))
+            for own, other in zip(self.fitted, view, strict=True)
+        )
+        self.fitted = x, y
+
     def scale(self, frame: Frame, about: QPointF, x: float, y: float) -> None:
         self._start_from(frame)
         self._box.scaleBy((x, y), center=(frame.x.flat(about.x()), frame.y.flat(about.y())))

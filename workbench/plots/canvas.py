@@ -23,7 +23,7 @@ from engine.data.table import Table
 from engine.views import Axis, Plot, Viewport
 from workbench.language import tr
 from workbench.plots.camera import Camera, meaning
-from workbench.plots.frame import View, grown
+from workbench.plots.frame import View, grown, view_of
 from workbench.plots.gestures import BRUSH_RADIUS, Brush, Drag, Gesture, Pan, Select
 from workbench.plots.grips import Grip
 from workbench.plots.hover import hit_at, paint_card
@@ -130,6 +130,12 @@ class PlotCanvas(QWidget):
         if viewport is None:
             self._refit()
         self._rearrange()
+
+    def cover(self, viewport: Viewport) -> None:
+        """Widen the fitted view to include this one, without counting as a zoom."""
+        if view := view_of(self.picture.plot, viewport):
+            self._camera.cover(view)
+            self._rearrange()
 
     def reset_view(self) -> None:
         self.set_viewport(None)

@@ -176,6 +176,16 @@ def test_axes_move_only_when_the_marks_no_longer_suit_them(user):
     assert top(50) > 50 and top(10) == first
 
 
+def test_covering_another_view_widens_the_fit_without_zooming(user):
+    user.canvas.show_plot(plot())
+    fitted = user.canvas.viewport()
+    user.canvas.cover(Viewport(-5, 3, 2, 20))
+    assert user.canvas.viewport() == (-5, fitted.x1, fitted.y0, 20)
+    assert not user.canvas.is_zoomed
+    user.canvas.reset_view()
+    assert user.canvas.viewport() == fitted
+
+
 def test_borders_on_a_backdrop_do_not_widen_the_view(user):
     user.canvas.show_plot(plot())
     before = user.canvas.viewport()
