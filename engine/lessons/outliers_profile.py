@@ -6,11 +6,13 @@ from typing import Annotated
 import numpy as np
 
 from engine.algorithms.anomalies.profile import Profile, by_feature, joint
+from engine.algorithms.anomalies.ranking import far_fence, is_long_tail
 from engine.data.sources import Source
 from engine.errors import Fix, InputError
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Choice, Flag
-from engine.runtime.reporting import checkpoint
+from engine.runtime.reporting import checkpoint, warn
+from engine.stages.neighbours import short
 from engine.stages.outliers import SCORING, Scoring, Verdict, cutoff_kind
 from engine.stages.outliers.plots import EVIDENCE_PLOTS, MAP_PLOTS, field
 from engine.stages.outliers.report import OUTLIER_SHEETS, label_facts, outlier_facts, outlier_rows
@@ -29,7 +31,9 @@ ROBUST = Flag(
 )
 CUTOFF = cutoff_kind(
     _("Cut-off"),
-    _("Higher scores are flagged. Empty takes what 0.27% of normal rows pass: 3 for one feature."),
+    _(
+        "Higher scores are flagged. Empty takes what 0.27% of normal rows pass, or more if the tails are long."
+    ),
 )
 MOST_JOINT_FEATURES = 300
 
@@ -67,7 +71,21 @@ def scoring(points: Prepared, profile: Profile) -> Scoring:
 
 
 def verdict(profile: Profile, scoring: Scoring, *, cutoff: Annotated[float | None, CUTOFF] = None) -> Verdict:
-    return Verdict.above(round(profile.three_sigma, 2) if cutoff is None else cutoff, scoring)
+    if cutoff is not None:
+        return Verdict.above(cutoff, scoring)
+    cut = round(profile.three_sigma, 2)
+    if is_long_tail(scoring.values, cut):
+        share = np.mean(scoring.values > cut)
+        warn(
+            _(
+                "The data is far from normal: {share:.0%} of the rows pass {cut}. The cut-off was raised.",
+                share=share,
+                cut=cut,
+            ),
+            Fix(_("Use {cut}", cut=cut), {"cutoff": cut}),
+        )
+        cut = short(far_fence(scoring.values))
+    return Verdict.above(cut, scoring)
 
 
 def sketch(plane: Plane, profile: Profile) -> list[Mark]:

@@ -3,10 +3,7 @@
 import numpy as np
 
 from engine.algorithms.distances import Distance
-from engine.algorithms.neighbours.graphs import (
-    Links,
-    component_counts,
-)
+from engine.algorithms.neighbours.graphs import Links, component_counts
 from engine.arrays import Floats, Ints
 from engine.data.sources import Source
 from engine.data.table import Column, Table

@@ -57,9 +57,8 @@ def distance_span(points: Prepared, metric: Distance) -> tuple[float, float]:
     apart = between[between > 0]
     if len(apart) == 0:
         return 0.01, 1.0
-    return short(np.quantile(apart, 0.002) * min(SPAN_ROWS / len(points), 1) ** 0.5 / 2), short(
-        apart.max() * 0.7
-    )
+    close = np.quantile(apart, 0.002) * min(SPAN_ROWS / len(points), 1) ** 0.5 / 2
+    return short(close), short(apart.max() * 0.7)
 
 
 def radius_kind(

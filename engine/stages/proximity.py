@@ -7,12 +7,7 @@ import numpy as np
 from engine.algorithms.clustering.labels import NOISE
 from engine.algorithms.distances import Distance
 from engine.algorithms.neighbours.density import knee
-from engine.algorithms.neighbours.graphs import (
-    Links,
-    components,
-    links_within,
-    nearest_links,
-)
+from engine.algorithms.neighbours.graphs import Links, components, links_within, nearest_links
 from engine.algorithms.neighbours.search import Neighbours, count_within, nearest
 from engine.arrays import Floats, Ints
 from engine.errors import Fix, InputError

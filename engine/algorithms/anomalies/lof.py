@@ -29,8 +29,7 @@ def densities(x: Floats, found: Neighbours, distance: Distance, progress: Progre
     k_distance = found.distances[:, -1].copy()
     if (piled := k_distance == 0).any():
         original = originals(found)
-        other = nearest(x, x[piled], 1, distance, progress, groups=(original, original[piled])).distances[
-            :, 0
-        ]
+        closest = nearest(x, x[piled], 1, distance, progress, groups=(original, original[piled]))
+        other = closest.distances[:, 0]
         k_distance[piled] = np.where(np.isfinite(other) & (other > 0), other, 1.0)
     return Densities(k_distance, 1 / _mean_reach(found, k_distance))

@@ -11,6 +11,12 @@ def far_fence(scores: Floats) -> float:
     return float(max(high + 3 * (high - low), rare))
 
 
+def is_long_tail(scores: Floats, cut: float) -> bool:
+    """Whether over 5% of the scores pass the cut, and trail on from it rather than stand apart."""
+    passed = scores[scores > cut]
+    return bool(len(passed) > max(len(scores) / 20, 10) and np.mean(passed < 1.5 * cut) > 0.15)
+
+
 def cut_after(scores: Floats, count: int) -> float:
     """A cut-off that the `count` highest scores pass, with any that tie with them. No score of 0 does."""
     if count == 0:

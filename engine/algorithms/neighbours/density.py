@@ -40,9 +40,8 @@ def dbscan(
         groups = labels[open_rows]
         asking = groups != np.bincount(groups).argmax()  # links are two-way, so the largest need not ask
         rows, own = x[open_rows], groups[asking]
-        other = nearest(rows, rows[asking], 1, distance, progress, radius=eps, groups=(groups, own)).indices[
-            :, 0
-        ]
+        closest = nearest(rows, rows[asking], 1, distance, progress, radius=eps, groups=(groups, own))
+        other = closest.indices[:, 0]
         a, b = own[other >= 0], groups[other[other >= 0]]
         labels = components(len(x), a, b)[labels]
         open_rows = open_rows[np.isin(groups, np.r_[a, b])]
@@ -51,9 +50,13 @@ def dbscan(
 
 
 def knee(values: Floats) -> float:
-    """The value where the sorted curve lies farthest below its chord, ignoring the wildest 1%."""
+    """The value where the sorted curve lies farthest below its chord, ignoring the wildest 1%.
+
+    It is sought in the last third: an earlier bend, as after a run of duplicates, leaves most rows noise.
+    """
     curve = np.sort(values)[: len(values) - len(values) // 100]
-    return float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
+    sag, start = np.linspace(curve[0], curve[-1], len(curve)) - curve, len(curve) * 2 // 3
+    return float(curve[start + np.argmax(sag[start:])])
 
 
 def snn_density(strong: Links, original: Ints) -> Ints:

@@ -90,8 +90,14 @@ def dates(table: Table, points: Prepared) -> Column | None:
 
 
 def row_name(table: Table, dates: Column | None) -> Callable[[int], str]:
-    """What to call the row at a table position: its label, else its date, else its number."""
-    return table.row_name if dates is None or table.with_role("label") else dates.text
+    """What to call the row at a table position: its label, else its date, else its number.
+
+    A label that keeps repeating, such as a time of day, follows the date.
+    """
+    labels = table.with_role("label")
+    if dates is None or (labels and not labels[0].has_at_most(len(table) // 2)):
+        return table.row_name
+    return (lambda row: f"{dates.text(row)} {table.row_name(row)}") if labels else dates.text
 
 
 def plane(

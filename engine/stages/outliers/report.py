@@ -64,7 +64,9 @@ def outlier_facts(
     if verdict.count:
         names = listing(map(row_name, flagged[:3].tolist()))
         summary = _(
-            "{count:,} of {rows:,} rows score above {cut}. The most unusual: {names}.", **words, names=names
+            "Flagged above {cut}: {count:,} of {rows:,} rows. The most unusual: {names}.",
+            **words,
+            names=names,
         )
     else:
         summary = _("None of the {rows:,} rows scores above {cut}.", **words)
@@ -102,9 +104,8 @@ def ranked_sheet(
     rows, reasons = points.rows[places], Reasons.of(points, scoring, places)
     columns: dict[str, Values] = {_("Rank"): np.arange(1, len(rows) + 1), _("Row"): rows + 1}
     for column in filter(None, (*table.with_role("label")[:1], dates, target)):
-        columns[f"{column.name} "] = [
-            column.text(row)[:60] for row in rows.tolist()
-        ]  # never one of our headings
+        heading = f"{column.name} "  # the space keeps it from replacing one of ours
+        columns[heading] = [column.text(row)[:60] for row in rows.tolist()]
     columns[scoring.label] = scoring.values[places]
     columns[_("Verdict")] = [_("outlier") if flagged else "" for flagged in verdict.flagged[places]]
     columns[_("What makes it unusual")] = [reasons.leading(line) for line in range(len(rows))]

@@ -87,3 +87,10 @@ def test_the_default_eps_follows_the_units_of_the_data():
 
 def table_of(x):
     return Table(tuple(Column.of_numbers(f"x{index}", values) for index, values in enumerate(x.T)))
+
+
+def test_a_run_of_duplicates_does_not_pull_the_default_eps_to_zero():
+    votes = np.random.default_rng(0).integers(2, size=(200, 12)).astype(float)
+    votes[:50] = 0
+    facts = engine.run("dbscan", table_of(votes)).facts
+    assert facts["eps"] > 0 and facts["noise"] < 67

@@ -100,3 +100,18 @@ def test_dragging_in_either_plot_flags_the_rows_it_points_at(lesson):
     assert engine.run(lesson, **line.changes(np.sort(scores)[-21:-19].mean())).facts["outliers"] == 20
     hit = (engine.run(lesson, **bead.changes(25)).rows["outlier"] == "yes").to_numpy()
     assert (hit[~truth].mean(), hit[truth].mean()) == (bead.x[25], bead.y[25])
+
+
+def test_long_tails_raise_the_profiles_cut_off_and_say_so():
+    table = Table(tuple(map(Column.of_numbers, "abc", np.random.default_rng(0).lognormal(size=(3, 400)))))
+    result = engine.run("outliers-profile", table)
+    assert 0 < result.facts["outliers"] <= 20
+    assert any("far from normal" in notice for notice in result.notices)
+    assert engine.run("outliers-profile", table, cutoff=3.32).facts["outliers"] > 60
+
+
+def test_a_time_of_day_is_named_with_its_date():
+    days = Column("day", "datetime", 86_400.0 * (np.arange(40) // 2))
+    hours = Column.of_strings("hour", ["9h", "18h"] * 20, "label")
+    level = Column.of_numbers("level", np.r_[np.linspace(0, 1, 39), 50])
+    assert "1970-01-20 18h" in engine.run("outliers-profile", Table((days, hours, level))).facts["summary"]
