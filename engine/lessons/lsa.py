@@ -70,7 +70,7 @@ def concept_map(
             Points(x, y, colour="muted", shape="plus", size=4, rows=rows, details={_("Word"): names}),
             Points(documents[:, 0], documents[:, 1], colour=classes or "accent", rows=corpus.rows),
             Segments([0.0], [0.0], tip[0], tip[1], colour="ink", arrows=True, legend=_("query")),
-            Labels(x, y, names, anchor="above", scale=0.9, rows=rows),
+            Labels(x, y, names, anchor="around", scale=0.9, rows=rows),
         ],
     )
 

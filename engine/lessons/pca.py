@@ -93,10 +93,8 @@ def biplot(points: Prepared, components: Components, pair: list[int], scores: Fl
     marks: list[Mark] = [
         Points(scores[:, 0], scores[:, 1], colour=colour, opacity=0.6, rows=points.rows),
         Segments(zeros, zeros, x, y, colour="ink", opacity=0.7, arrows=True, details={_("Feature"): names}),
+        Labels(x, y, names, anchor="around", boxed=True, scale=0.9),
     ]
-    for up, end in ((True, y >= 0), (False, y < 0)):
-        texts = np.array(names)[end].tolist()
-        marks.append(Labels(x[end], y[end], texts, anchor="above" if up else "below", boxed=True, scale=0.9))
     some = _("The {shown} longest of {count:,} arrows", shown=len(longest), count=len(arrows))
     return _on_components(
         _("Biplot: rows and features"), components, pair, marks, some if len(longest) < len(arrows) else ""

@@ -66,7 +66,7 @@ def rarity(corpus: Corpus, weights: Weights, asked: Query) -> Plot:
         [
             Lines(curve, np.log(len(corpus) / curve), colour="faint"),
             Points(x, y, colour=in_query, size=8, rows=rows, details={_("Word"): names}),
-            Labels(x[::-1], y[::-1], names[::-1], anchor="right"),  # the query's words get their room first
+            Labels(x[::-1], y[::-1], names[::-1], anchor="around"),  # the query's words get their room first
         ],
     )
 

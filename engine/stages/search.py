@@ -18,8 +18,7 @@ from engine.views import Fact, Groups, Plot
 from engine.views.ranked import Ranked, ranked_lists, shortened
 
 LINES = 12
-PLOT_LETTERS = 78
-HOVER_LETTERS = 120
+MOST_LETTERS = 200
 
 QueryText = Annotated[str, Words(_("Query"), _("Words to search for. Documents are ranked as you type."))]
 
@@ -91,10 +90,9 @@ def ranking_plot(
     caption: str = "",
 ) -> Plot:
     """Each ranking is a heading, the documents to list, and every document's cosine."""
-    width = PLOT_LETTERS // len(rankings) - 6
 
     def listed(heading: str, documents: Ints, scores: Floats) -> Ranked:
-        texts = [f"{scores[each]:.2f}  {shortened(corpus.text(each), width)}" for each in documents]
+        texts = [f"{scores[each]:.2f}  {shortened(corpus.text(each), MOST_LETTERS)}" for each in documents]
         rows = corpus.rows[documents]
         return Ranked(heading, texts, scores[documents], list(rows[:, None]), rows)
 
@@ -105,7 +103,8 @@ def ranking_plot(
         lists,
         LINES,
         class_colour(classes, shown),
-        scale=0.9,
-        details={_("Text"): [shortened(corpus.text(each), HOVER_LETTERS) for each in shown]},
+        scale=0.92,
+        sentences=True,
+        details={_("Text"): [shortened(corpus.text(each), MOST_LETTERS) for each in shown]},
         caption=caption,
     )

@@ -166,6 +166,7 @@ class Image(Mark):
 class Labels(Mark):
     """Plain text at points. Where labels would overlap the earlier wins, and zooming in shows the rest.
 
+    The anchor "around" puts each on whichever side of its point is free and hides the fewest points.
     Text that would be lost on a cell or a bar is drawn in black or white.
     """
 
@@ -174,9 +175,10 @@ class Labels(Mark):
     texts: Sequence[str]
     _: KW_ONLY
     colour: Colour = "ink"
-    anchor: Literal["centre", "above", "below", "left", "right"] = "centre"
+    anchor: Literal["centre", "above", "below", "left", "right", "around"] = "centre"
     scale: float = 1.0
     bold: bool = False
     boxed: bool = False  # on a paper-coloured plate
-    room: tuple[float, float] | None = None  # width and height in axis units; shrinks, then hides, to fit
+    room: tuple[float, float] | None = None  # width and height in axis units; the type adapts, or hides
     elide: bool = False  # too wide for its room, it is cut short with "…" instead
+    together: bool = False  # while one in view has too little room, all hide

@@ -34,7 +34,7 @@ def matrix_plot(
     if height * width <= MOST_WRITTEN_CELLS:
         y, x = np.nonzero(~np.isnan(shades.values))
         texts = [figure(value, digits) for value in shades.values[y, x].tolist()]
-        marks.append(Labels(x, y, texts, room=(0.9, 0.9)))
+        marks.append(Labels(x, y, texts, room=(0.9, 0.9), together=True))
     return Plot(
         title,
         Axis(x_label, names=column_names, limits=extent[:2]),

@@ -45,10 +45,14 @@ def ranked_lists(
     *,
     across: int | None = None,
     scale: float = 1.0,
+    sentences: bool = False,
     details: Mapping[str, Values] | None = None,
     caption: str = "",
 ) -> Plot:
-    """Each list has room for `lines`. `colour` and `details` run over all lines; by default a hue a list."""
+    """Each list has room for `lines`. `colour` and `details` run over all lines; by default a hue a list.
+
+    A line that is too wide is set in smaller type, but `sentences` are cut short.
+    """
     across = across or len(lists)
     pitch = lines + 1.5
     lefts, tops = np.arange(len(lists)) % across, np.arange(len(lists)) // across * pitch
@@ -66,7 +70,7 @@ def ranked_lists(
         Bars(x, x + WIDTH, y - 0.44, y + 0.44, colour="faint", opacity=0.3, rows=rows, details=hover),
         Bars(x, x + WIDTH * lengths, y - 0.44, y + 0.44, colour=paint, opacity=0.4, rows=rows, details=hover),
         Labels(lefts, tops, headings, anchor="right", bold=True, room=(WIDTH, 1), rows=heading_rows),
-        Labels(x, y, texts, anchor="right", scale=scale, room=(WIDTH - 0.02, 1)),
+        Labels(x, y, texts, anchor="right", scale=scale, room=(WIDTH - 0.02, 1), elide=sentences),
     ]
     height = math.ceil(len(lists) / across) * pitch
     return Plot(

@@ -61,11 +61,25 @@ class Upright(Ruler):
             self.ticks = named_ticks(scale, self.font.size * 1.02)
             if len(self.ticks) < count:
                 self.ticks = named_ticks(scale, self.font.size * 1.35)
-            self.depth = self._cut(self.most)
+            slot = min((abs(b.pixel - a.pixel) for a, b in pairwise(self.ticks)), default=scale.length)
+            self.depth = self._fold() if slot >= 2.3 * self.font.size else self._cut(self.most)
         else:
             spacing = (17 + scale.length / 18) * self.style.scale
             self.ticks = ticks(scale, lambda _text: self.font.height, spacing)
             self.depth = 6 * math.ceil(self._cut(math.inf) / 6)  # in steps, so the frame seldom shifts
+
+    def _fold(self) -> float:
+        """Put long names on two lines, and return the width of the widest line."""
+        folded = [
+            self.font.wrap(text, self.most, 2)
+            if " " in text or is_chinese(text)
+            else [self.font.elide_name(text, self.most)]
+            for _pixel, text in self.ticks
+        ]
+        self.ticks = [
+            Tick(tick.pixel, "\n".join(lines)) for tick, lines in zip(self.ticks, folded, strict=True)
+        ]
+        return max((self.font.width(line) for lines in folded for line in lines), default=0.0)
 
     def paint_grid(self, painter: QPainter, rect: QRectF) -> None:
         if self.axis.names is None:
@@ -84,7 +98,9 @@ class Upright(Ruler):
         self._paint_lines(painter, [QLineF(x, rect.top(), x, rect.bottom()), *marks], 0.6, "muted")
         painter.setPen(QColor(self.style.theme.muted if self.axis.names is None else self.style.theme.ink))
         for y, text in self.ticks:
-            self.font.draw(painter, text, edge + out * self.gap, y, 0 if self.axis.opposite else 1)
+            for row, line in enumerate(text.split("\n")):
+                drop = (row - text.count("\n") / 2) * 1.05 * self.font.size
+                self.font.draw(painter, line, edge + out * self.gap, y + drop, 0 if self.axis.opposite else 1)
         font, step = self.title_font, 0.9 * self.title_font.height
         half = max(map(font.width, self.title), default=0.0) / 2
         y = min(max(rect.center().y(), rect.top() + half - 4), bounds.bottom() + 4 - half)

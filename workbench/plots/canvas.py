@@ -81,7 +81,7 @@ class PlotCanvas(QWidget):
         same_axes = self.plot is not None and meaning(plot) == meaning(self.plot)
         held = editing or (same_axes and hold)
         room = self.arrangement.room if held or self._gesture else None
-        picture = Picture(plot, self.picture.theme)
+        picture = Picture(plot, self.picture.theme, live=True)
         if self._gesture is not None:
             self._gesture.carry_over(picture)
         self.plot, self.picture, self._held_room = plot, picture, room
@@ -98,7 +98,7 @@ class PlotCanvas(QWidget):
         self._rearrange()
 
     def set_theme(self, theme: Theme) -> None:
-        self.picture = Picture(self.picture.plot, theme)
+        self.picture = Picture(self.picture.plot, theme, live=True)
         self._held_room = None
         self.set_selection(self.selection)
         self._rearrange()

@@ -17,6 +17,8 @@ from workbench.plots.style import Style, fitted
 from workbench.plots.symbols import Symbols
 from workbench.plots.ticks import ticks
 
+CORNER = 16  # pixels at the end of the title's row, where the window puts a button
+
 
 def merged(entries: Iterable[tuple[str, Swatch]]) -> dict[str, Swatch]:
     """One entry for each name. A point says most, since it has a shape too."""
@@ -54,7 +56,7 @@ class Header:
     def __init__(self, plot: Plot, legend: dict[str, Swatch], bounds: QRectF, style: Style) -> None:
         self.bounds, self.style, self.font = bounds, style, style.lettering(11)
         width, rows = bounds.width(), bounds.height() / self.font.height
-        self.title_font, self.title = fitted(style.lettering(13, bold=True), tr(plot.title), width)
+        self.title_font, self.title = fitted(style.lettering(13, bold=True), tr(plot.title), width - CORNER)
         caption = tr(plot.caption)
         self.caption = self.font.wrap(caption, width, 1 if rows < 12 else 2 if rows < 24 else 3)
         self.is_cut = self.title != tr(plot.title) or any(line.endswith("…") for line in self.caption)
@@ -67,7 +69,7 @@ class Header:
         self.height = self._corner.y() - bounds.top()
         if self.entries:
             left, row, text, swatch = self.entries[-1]
-            spare = width - left - self._swatch_width(swatch) - 4 - self.font.width(text)
+            spare = width - CORNER - left - self._swatch_width(swatch) - 4 - self.font.width(text)
             if rows < 19 and not row and spare > self.title_font.width(self.title) + 14:
                 self._corner = QPointF(bounds.left() + spare, bounds.top() + 1)  # beside the title
             else:

@@ -40,13 +40,17 @@ class Layout:
 
 
 class Picture:
-    def __init__(self, plot: Plot, theme: Theme) -> None:
-        self.plot, self.theme = plot, theme
+    def __init__(self, plot: Plot, theme: Theme, live: bool = False) -> None:
+        """The backdrop of a `live` picture is made again for whatever part of the plane it shows."""
+        self.plot, self.theme, self.live = plot, theme, live
         self.layers = [LAYERS[type(mark)](mark, plot, theme) for mark in plot.marks]
         self.foreground = [layer for layer in self.layers if not layer.mark.backdrop]
         self.points = [layer for layer in self.foreground if isinstance(layer, PointsLayer)]
         for layer in self.points:
             layer.population = sum(len(each.x) for each in self.points if each.mark.size is None)
+        for labels in self.layers:
+            if isinstance(labels, LabelsLayer):
+                labels.keep_clear_of(self.points)
         self.grips = grips_of(plot, theme)
         self.images = [layer for layer in self.layers if isinstance(layer, ImageLayer)]
         self._taken: list[QRectF] = []
@@ -138,7 +142,7 @@ class Picture:
             frame = self._frame(room, view)
             level, upright = (
                 Level(frame.x, style, 0.24 * space.height()),
-                Upright(frame.y, style, 0.3 * space.width()),
+                Upright(frame.y, style, 0.34 * space.width()),
             )
             if (across, up) == (upright.thickness, level.thickness):
                 break
@@ -156,7 +160,8 @@ class Picture:
         (x0, x1), (y0, y1) = view
         gain = min(room.width() / (x1 - x0), room.height() / (y1 - y0))
         only_rows = self.points and not any(isinstance(mark, Area | Bars) for mark in self.plot.marks)
-        if self.images or (self.plot.x.limits and self.plot.y.limits and not only_rows):
+        bounded = self.plot.x.limits and self.plot.y.limits and not only_rows and not self.images
+        if bounded or any(not (self.live and image.mark.backdrop) for image in self.images):
             rect = QRectF(0, 0, max(gain * (x1 - x0), 1), max(gain * (y1 - y0), 1))
             rect.moveCenter(room.center())
             return Frame.of(self.plot, rect, view)

@@ -119,6 +119,8 @@ def _powers(scale: Scale, least: float) -> tuple[list[float], list[str]]:
         values, texts = _round_values(10**low, 10**high, step, scale.axis.integer)
         return [math.log10(max(value, 1e-300)) for value in values], texts
     factors = (1, 2, 5) if least < 0.4 or high - low < 1.5 else (1, 3) if least < 0.6 else (1,)
+    if high - low > 3 and (low <= -4.5 or high >= 5):  # multiples of a written power are hard to scan
+        factors = (1,)
     stride = max(math.ceil(least - 0.2), 1)
     pairs = [
         (factor, power)

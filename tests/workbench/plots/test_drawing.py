@@ -120,6 +120,30 @@ def test_names_and_labels_appear_on_zoom_and_never_overlap(user):
     assert (user.pixels()[60:340, 200:400] < 100).any()
 
 
+def test_labels_around_one_point_take_different_sides_and_avoid_the_dots(user):
+    dots = Points([0, 5, 10, 5.6], [0, 5, 10, 5])
+    user.canvas.show_plot(plot(dots, Labels([5] * 3, [5] * 3, ["one", "two", "three"], anchor="around")))
+    user.pixels()
+    boxes = [label.box for label in user.canvas.picture.layers[1]._placed]
+    assert len(boxes) == 3
+    assert not any(box.contains(user.point(x, 5)) for box in boxes for x in (5, 5.6))
+
+
+@pytest.mark.parametrize(("together", "shown"), [(False, 1), (True, 0)])
+def test_labels_can_hide_together_when_one_has_no_room(user, together, shown):
+    labels = Labels([1, 2], [1, 1], ["1", "-0.123456789"], room=(1, 1), together=together)
+    user.canvas.show_plot(plot(labels, x=Axis(limits=(0, 20))))
+    user.pixels()
+    assert len(user.canvas.picture.layers[0]._placed) == shown
+
+
+def test_a_long_name_on_the_upright_axis_takes_two_lines(user):
+    names = ["k nearest neighbours with distance weights", "tree"]
+    user.canvas.show_plot(plot(Points([0, 1], [0, 1]), y=Axis(names=names)))
+    texts = [tick.text for tick in user.canvas.arrangement.rulers[1].ticks]
+    assert {text.replace("\n", " ") for text in texts} == set(names) != set(texts)
+
+
 def test_a_long_legend_stays_above_the_data_and_counts_what_it_leaves_out(user):
     names = [f"很长的类别名称 {n}" for n in range(40)]
     user.canvas.resize(260, 170)

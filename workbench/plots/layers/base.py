@@ -90,6 +90,10 @@ class Layer(Generic[M]):
         """How many of its items are in the box, where that is quick to tell."""
         return 0
 
+    def spots(self) -> Floats:
+        """(2, n): places that a label had better not cover."""
+        return np.empty((2, 0))
+
     def fill_at(self, x: Floats, y: Floats) -> Ints:
         """The ARGB colour with which it fills each of these places; 0 where it does not."""
         return np.zeros(len(x), np.uint32)

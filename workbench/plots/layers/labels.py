@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from engine.arrays import Ints
 from engine.views import Labels, Lines, Plot, Points
 from workbench.language import tr
 from workbench.plots.frame import Frame, View, grown, moved_into
-from workbench.plots.layers.base import Extent, Layer, extent_of, inside
+from workbench.plots.layers.base import MOST_COUNTED, Extent, Layer, extent_of, inside
+from workbench.plots.layers.points import PointsLayer
 from workbench.plots.palette import lightness, tint
 from workbench.plots.style import Lettering, Style
 from workbench.theme import Theme
@@ -22,8 +23,12 @@ SMALLEST_TYPE = 7
 LEADING = 1.18
 MOST_TRIED = 1_500
 MOST_HALOED = 40
+MOST_GROWTH = 1.4  # of type that has ample room
+SENTENCE = 22  # widths of a letter M that a text which may be cut short should keep
+MOST_COVERED = 0.16  # of the frame, by labels around their points
 WHITE, BLACK = 0xFFFFFFFF, 0xFF161C26
-_DIRECTIONS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_DIRECTIONS = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SIDES = np.array([*_DIRECTIONS.values(), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
 
 
 class _Placed(NamedTuple):
@@ -59,6 +64,19 @@ class LabelsLayer(Layer[Labels]):
         self._placed: list[_Placed] = []
         self._colours = np.empty(0, int)  # of those placed
         self._haloed: set[int] = set()
+        self._direction = _DIRECTIONS.get(mark.anchor, (0, 0))
+        self._gap = 3.0 if mark.room else 5.0  # between a label and its point
+
+    def keep_clear_of(self, points: Sequence[PointsLayer]) -> None:
+        """A label stands outside a large symbol at its own point."""
+        for layer in points if self.mark.room is None else ():
+            size, few = layer.mark.size, max(len(layer.x), len(self.x)) <= MOST_COUNTED
+            if (
+                isinstance(size, int | float)
+                and few
+                and (np.isin(self.x, layer.x) & np.isin(self.y, layer.y)).any()
+            ):
+                self._gap = max(self._gap, size / 2 + 0.5)
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
         x, y = extent_of(self.x), extent_of(self.y)
@@ -82,19 +100,18 @@ class LabelsLayer(Layer[Labels]):
             spots = x // (2 * font.size) * 10_000 + y // font.size
             first = np.sort(np.unique(spots, return_index=True)[1])[:MOST_TRIED]
             items, x, y = items[first], x[first], y[first]
-        (dx, dy), gap, pad = (
-            _DIRECTIONS[mark.anchor],
-            (3 if mark.room else 5) * style.scale,
-            3 * style.scale * mark.boxed,
-        )
+        (dx, dy), gap, pad = self._direction, self._gap * style.scale, 3 * style.scale * mark.boxed
         wide, tall = wide - 2 * pad - 1 - abs(dx) * (gap + 2), tall - pad
         texts = [self._lines(item) for item in items.tolist()]
         widths = np.array([0.0 if mark.elide else max(map(font.width, lines)) for lines in texts])
         heights = LEADING * font.size * np.array(list(map(len, texts)))
-        sizes = (font.size * np.clip(np.minimum(wide / np.maximum(widths, 1), tall / heights), 0, 1)).astype(
-            int
-        )
+        across, up = wide / np.maximum(widths, 1), tall / heights  # how many times each would fit
+        ample = np.minimum(0.7 * (wide / (SENTENCE * font.size) if mark.elide else across), 0.5 * up)
+        largest = max(ample.min(initial=MOST_GROWTH), 1) if mark.room else 1
+        sizes = (font.size * np.clip(np.minimum(across, up), 0, largest)).astype(int)
         fitting = np.flatnonzero(sizes >= min(SMALLEST_TYPE, font.size))
+        if mark.together and len(fitting) < len(sizes):
+            return []
         if len(fitting):  # one size for most, which looks calmer than each as large as it can be
             sizes = np.minimum(sizes, np.sort(sizes[fitting])[len(fitting) // 5])
         found = []
@@ -118,9 +135,20 @@ class LabelsLayer(Layer[Labels]):
 
     def place(self, frame: Frame, style: Style, crowd: Crowd, under: Sequence[Layer[Any]]) -> None:
         labels = self._candidates(frame, style)
-        if self.mark.room is None:
-            labels = [label._replace(box=moved_into(label.box, frame.rect)) for label in labels]
-        self._placed = [label for label in labels if crowd.admit(grown(label.box, -0.5))]
+        if self.mark.anchor == "around":
+            covered = np.cumsum([label.box.width() * label.box.height() for label in labels])
+            labels = labels[
+                : 1 + np.searchsorted(covered, MOST_COVERED * frame.rect.width() * frame.rect.height())
+            ]
+            choices = self._around(labels, frame, style, under)
+        elif self.mark.room is None:
+            choices = ([moved_into(label.box, frame.rect)] for label in labels)
+        else:
+            choices = ([label.box] for label in labels)
+        self._placed = []
+        for label, boxes in zip(labels, choices, strict=True):
+            if (box := next((box for box in boxes if crowd.admit(grown(box, -0.5))), None)) is not None:
+                self._placed.append(label._replace(box=box))
         items = np.array([label.item for label in self._placed], int)
         self._colours = np.array(self.inks.colours)[self.codes(items)]
         if self._placed and not self.mark.boxed:
@@ -133,6 +161,22 @@ class LabelsLayer(Layer[Labels]):
                 for label in self._placed
                 if any(layer.clutter(frame.under(label.box)) for layer in dots)
             }
+
+    def _around(
+        self, labels: list[_Placed], frame: Frame, style: Style, under: Sequence[Layer[Any]]
+    ) -> Iterator[list[QRectF]]:
+        """Each label's places in the frame: those that hide least first, then those that face outwards."""
+        flat_x, flat_y = np.hstack([(self.x, self.y), *(layer.spots() for layer in under)])
+        x, y = frame.x.pixels(flat_x), frame.y.pixels(flat_y)
+        middle = np.array([np.nanmean(x), np.nanmean(y)]) if labels else 0
+        for item, box, _font, _lines in labels:
+            at, half = np.array([x[item], y[item]]), np.array([box.width(), box.height()]) / 2
+            shifts = _SIDES * (half + self._gap * style.scale + (2, 0))
+            across, up = (at + shifts).T[..., None]
+            hidden = ((abs(x - across) < half[0] + 2) & (abs(y - up) < half[1] + 2)).sum(axis=1)
+            order = np.lexsort((_SIDES @ (middle - at), hidden))
+            boxes = (box.translated(*shift) for shift in shifts[order].tolist())
+            yield [each for each in boxes if frame.rect.contains(each)]
 
     def _stand_out(self, frame: Frame, under: Sequence[Layer[Any]]) -> None:
         """Text that would be lost on the cell or bar behind it turns black or white."""
@@ -150,7 +194,7 @@ class LabelsLayer(Layer[Labels]):
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         mark, theme, paper = self.mark, style.theme, tint(style.theme.paper, 0.85)
-        align, pad = (1 - _DIRECTIONS[mark.anchor][0]) / 2, 3 * style.scale * mark.boxed
+        align, pad = (1 - self._direction[0]) / 2, 3 * style.scale * mark.boxed
         for colour, (item, box, font, lines) in zip(self._colours.tolist(), self._placed, strict=True):
             selected = self.share is not None and self.share[item] == 1
             if mark.boxed or selected:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.views import Plot, Points
 from workbench.plots.frame import Frame, View, grown
 from workbench.plots.layers.base import (
@@ -142,6 +142,9 @@ class PointsLayer(Layer[Points]):
 
     def clutter(self, box: View) -> int:
         return len(self.items_in(box)) if len(self.x) <= MOST_COUNTED else 0
+
+    def spots(self) -> Floats:
+        return np.stack([self.x[:MOST_COUNTED], self.y[:MOST_COUNTED]])
 
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
         radius = (self._diameter(item) * 0.6 + 3) * style.scale

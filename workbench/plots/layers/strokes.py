@@ -32,6 +32,7 @@ LONGEST_JOINED = 6_000  # pixels of a curve that Qt outlines quickly
 LONGEST_THICK = 300_000
 MOST_THICK = 4_000  # segments; more are drawn one pixel wide, which is ten times as fast
 MOST_SMOOTH = 30_000
+SPOTS_ON_A_STROKE = 60
 
 
 def _finite(*arrays: Floats) -> list[Floats]:
@@ -161,6 +162,10 @@ class SegmentsLayer(Layer[Segments]):
     def items_in(self, box: View) -> Ints:
         x0, y0, x1, y1 = self.ends
         return np.flatnonzero(inside(x0, y0, box) & inside(x1, y1, box))
+
+    def spots(self) -> Floats:
+        ends = np.array(self.ends)[:, : MOST_COUNTED // SPOTS_ON_A_STROKE]
+        return np.linspace(ends[:2], ends[2:], SPOTS_ON_A_STROKE, axis=-1).reshape(2, -1)
 
     def paint_hover(self, painter: QPainter, frame: Frame, style: Style, item: int) -> None:
         painter.setPen(style.pen(tint(style.theme.ink, 0.75), self.mark.width + 1.5))
