@@ -41,6 +41,7 @@ STEPS = (
     _("Candidates far from every large cluster are outliers."),
 )
 MOST_SPOKES = 300
+MOST_SUGGESTED = 64
 
 
 def small(points: Prepared, clustering: Clustering, *, small: Annotated[int | None, SMALL] = None) -> int:
@@ -56,7 +57,11 @@ def candidates(points: Prepared, clustering: Clustering, small: int) -> Bools:
             Fix(_("Choose the size automatically"), {"small": None}),
         )
     if not is_small.any():
-        warn(_("No cluster is small, so there are no candidates. More clusters may set some rows apart."))
+        more = min(2 * clustering.count, len(points) // 2, MOST_SUGGESTED)
+        warn(
+            _("No cluster is small, so there are no candidates. More clusters may set some rows apart."),
+            Fix(_("Try k = {k}", k=more), {"k": more}) if more > clustering.count else None,
+        )
     return is_small[clustering.labels]
 
 
@@ -87,18 +92,13 @@ def verdict(scoring: Scoring, width: float, *, cutoff: Annotated[float | None, C
     return Verdict.above(width if cutoff is None else cutoff, scoring)
 
 
-def sketch(
-    plane: Plane, clustering: Clustering, candidates: Bools, anchors: Ints, ranking: Ints, verdict: Verdict
-) -> list[Mark]:
+def sketch(plane: Plane, candidates: Bools, anchors: Ints, ranking: Ints, verdict: Verdict) -> list[Mark]:
     far = ranking[: min(verdict.count, MOST_SPOKES)]
     cleared = np.flatnonzero(candidates & ~verdict.flagged)
     size = dot_size(len(anchors)) + 4
-    cleared_marks = (
-        [rings(plane, cleared, size, colour="accent", shape="square", legend=_("cleared"))]
-        if len(cleared)
-        else []
-    )
-    return [spokes(plane, far, anchors[far]), *cleared_marks]
+    legend = _("cleared") if len(cleared) else ""
+    boxes = rings(plane, cleared, size, colour="accent", shape="square", legend=legend)
+    return [spokes(plane, far, anchors[far]), boxes]
 
 
 def timeline(step: int | None) -> Timeline:
@@ -136,8 +136,10 @@ def story(
 
 
 def sizes(points: Prepared, clustering: Clustering, small: int) -> Plot:
-    at, counts = np.arange(clustering.count), clustering.sizes
-    colour, members = Groups(at, palette="cluster"), clustering.members(points.rows)
+    labels, counts = np.arange(clustering.count), clustering.sizes
+    largest_first = np.argsort(-counts, kind="stable")
+    at = np.argsort(largest_first)
+    colour, members = Groups(labels, palette="cluster"), clustering.members(points.rows)
     bars = Bars(at - 0.4, at + 0.4, 0.0, counts, colour=colour, rows=members, details={_("Rows"): counts})
     line = LineHandle(
         "small",
@@ -148,7 +150,7 @@ def sizes(points: Prepared, clustering: Clustering, small: int) -> Plot:
         integer=True,
         label=f"≤ {small}",
     )
-    across = Axis(names=[cluster_name(label) for label in at])
+    across = Axis(names=[cluster_name(label) for label in largest_first])
     return Plot(
         _("Cluster sizes"),
         across,

@@ -31,9 +31,7 @@ ROBUST = Flag(
 )
 CUTOFF = cutoff_kind(
     _("Cut-off"),
-    _(
-        "Higher scores are flagged. Empty takes what 0.27% of normal rows pass, or more if the tails are long."
-    ),
+    _("Higher scores are flagged. Empty takes what 0.27% of normal rows pass, or more for long tails."),
 )
 MOST_JOINT_FEATURES = 300
 

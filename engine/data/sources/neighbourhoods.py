@@ -65,7 +65,7 @@ def local_outliers(*, seed: Seed = 0) -> Table:
     """Two rows lie near the dense cluster: far by its standards, close by those of the sparse one."""
     random = default_rng(seed)
     normal = np.r_[3 * _disc(90, random), 5.5 - 2j + 0.45 * _disc(90, random)]
-    return _table({"normal": normal, "outlier": [6.2 + 3j, 6.4 - 1.7j, 4.8 - 2.6j]})
+    return _table({"normal": normal, "outlier": [1.5 + 5.2j, 6.6 - 1.6j, 4.7 - 2.8j]})
 
 
 @source(_("Lone rows and a clique"))

@@ -125,7 +125,7 @@ def score_map(
         x, y = contours(xs, ys, scores, [verdict.cut])
         marks.append(Lines(x, y, colour="bad", width=1.5, dash="dashed", legend=_("Cut-off")))
     normal, flagged = judged_dots(*plane.xy.T, np.arange(len(points)), points, scoring, verdict)
-    marks += [*sketch, normal, replace(flagged, legend=_("flagged"))]
+    marks += [normal, *sketch, replace(flagged, legend=_("flagged"))]
     if truth is not None:
         size = dot_size(len(points)) + 8
         marks.append(

@@ -39,7 +39,7 @@ class Reasons:
         """One row's value in one column, beside the usual value."""
         encoder = self.points.encoder
         column, row = encoder.parts[index].column, self.points.rows[self.places[line]]
-        value = figure(column.values[row], 5) if column.is_numeric else column.text(row)
+        value = figure(column.values[row]) if column.is_numeric else column.text(row)
         if column.values[row] < 0 if column.is_coded else np.isnan(column.values[row]):
             return _("{name} missing, filled in", name=column.name)
         if column.type == "nominal":
@@ -64,7 +64,7 @@ def outlier_facts(
     if verdict.count:
         names = listing(map(row_name, flagged[:3].tolist()))
         summary = _(
-            "Flagged above {cut}: {count:,} of {rows:,} rows. The most unusual: {names}.",
+            "Flagged above {cut}: {count:,} of {rows:,} rows. Most unusual: {names}.",
             **words,
             names=names,
         )
