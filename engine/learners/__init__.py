@@ -20,7 +20,7 @@ def _found(kind: type) -> dict[str, Any]:
         value.id: value
         for module in modules
         for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, kind) and "id" in vars(value)  # type: ignore[attr-defined]
+        if isinstance(value, type) and issubclass(value, kind) and "id" in vars(value)
     }
 
 

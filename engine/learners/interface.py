@@ -12,6 +12,8 @@ from engine.arrays import Floats, Ints
 from engine.data.table import Column
 from engine.runtime.reporting import checkpoint
 
+VAGUE_NAMES = ("yes", "no", "y", "n", "true", "false", "是", "否")
+
 
 @dataclass(frozen=True, eq=False)
 class Task:
@@ -33,6 +35,12 @@ class Task:
     def counts(self) -> Ints:
         """Rows in each class."""
         return np.bincount(self.y, minlength=len(self.classes))
+
+    def class_label(self, code: int) -> str:
+        """A class in a sentence. A name such as "1" or "yes" means little without its column."""
+        name = self.classes[code]
+        vague = name.lower() in VAGUE_NAMES or not any(letter.isalpha() for letter in name)
+        return f"{self.target} = {name}" if vague and self.target else name
 
     def losses(self, answers: np.ndarray) -> Floats:
         """Whether each answer is wrong, or its squared error. The last axis runs over the rows."""

@@ -77,13 +77,18 @@ class Knn(MatrixClassifier):
     metric: Metric = "euclidean"
     minkowski_p: MinkowskiP = 3.0
 
+    @property
+    def most_rows(self) -> int:
+        return min(MOST_ROWS, MOST_LINKS // self.k)
+
     def announce(self, task: Task) -> None:
+        refuse_above(self.most_rows, len(task))  # before any fold, so that it counts the whole table
         super().announce(task)
         if self.k >= len(task):
             warn(_("k is not below the number of rows, so all {count} of them vote.", count=len(task)))
 
     def fit(self, task: Task) -> KnnModel:
-        refuse_above(min(MOST_ROWS, MOST_LINKS // self.k), len(task))
+        refuse_above(self.most_rows, len(task))
         encoder, x = self.encode(task)
         distance = metric(Prepared(x, task.rows, encoder), metric=self.metric, minkowski_p=self.minkowski_p)
         return KnnModel(encoder, x, task, distance, min(self.k, len(task)), self.weights == "distance")

@@ -36,7 +36,7 @@ from engine.views import (
 from engine.views.contours import ellipses
 from engine.views.evaluation import confusion_plot, error_bars, roc_line, roc_plot
 from engine.views.likelihoods import class_curves
-from engine.views.regions import borders, grid_over, region_marks, wrong_rings
+from engine.views.regions import borders, grid_over, region_marks, shading, wrong_rings
 
 FRESH_ROWS = 2000
 LIMITS = (-FARTHEST, FARTHEST)
@@ -107,13 +107,13 @@ def best_rule(truth: GaussianClasses, frame: Viewport, bayes_error: float, viewp
         return Plot(title, across, Axis(_("Prior × density")), marks, lines, caption=caption)
     xs, ys = grid_over(viewport or frame)
     posterior, errors = on_grid(truth, xs, ys)
-    regions, border = region_marks(xs, ys, posterior)
+    regions = shading(xs, ys, posterior)
     lost = errors / (errors.max() or 1)
     shade = Shades(lost, scheme="grey", limits=(0, 1))
     marks = [
         regions,
         replace(regions, colour=shade, strength=lost, opacity=0.6),
-        replace(border, opacity=1.0),
+        Lines(*borders(xs, ys, posterior), colour="ink", width=1.5, backdrop=True),
     ]
     handles = []
     for code, names in enumerate([("a_x", "a_y"), ("b_x", "b_y")]):

@@ -30,7 +30,7 @@ from engine.views import (
     hue,
     tex,
 )
-from engine.views.evaluation import actual_axis, confusion_marks, roc_plot
+from engine.views.evaluation import actual_axis, confusion_marks, legend_names, roc_plot
 
 MOST_DIAGRAM_ROWS = 400
 
@@ -82,7 +82,7 @@ def accuracies(folds: Folds, entrants: list[Entrant], baseline_error: float) -> 
     )
 
 
-def confusions(task: Task, entrants: list[Entrant]) -> Plot:
+def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     size = len(task.classes)
     lefts = np.arange(len(entrants)) * size * 1.15
     marks = []
@@ -100,7 +100,7 @@ def confusions(task: Task, entrants: list[Entrant]) -> Plot:
         limits=(-0.5, positions[-1] + 0.5),
     )
     return Plot(
-        _("Confusion matrices"),
+        _("{rows} confusion matrices", rows=rows_judged(folds)),
         across,
         replace(actual_axis(task.classes), limits=(-0.5 - 0.2 * size, size - 0.5)),
         marks,
@@ -113,7 +113,7 @@ def diagram(task: Task, folds: Folds, step: int | None) -> Plot:
     shown = order[np.linspace(0, len(task) - 1, min(len(task), MOST_DIAGRAM_ROWS)).astype(int)]
     tested = (folds.fold[:, None, shown] == np.arange(folds.count)[:, None]).reshape(len(folds), -1)
     played = np.arange(len(folds))[:, None] <= (len(folds) if step is None else step)
-    cells = Groups(np.where(tested, task.y[shown], -1), task.classes if len(task.classes) <= 4 else ())
+    cells = Groups(np.where(tested, task.y[shown], -1), legend_names(task.classes))
     marks: list[Mark] = [
         Image(
             (0, len(task), 0.5, len(folds) + 0.5),
@@ -153,10 +153,10 @@ def leaderboard(
 
 def by_fold(entrants: list[Entrant]) -> Sheet:
     first = entrants[0].validation
-    columns = {_("Fold"): np.arange(len(first)) + 1, _("Rows"): np.diff(first.bounds)}
+    accuracy = {each.name: 1 - each.validation.fold_errors for each in entrants}
     members = Members(first.tested.rows, first.bounds[:-1], first.bounds[1:])
     return Sheet(
-        {**columns, **{each.name: 1 - each.validation.fold_errors for each in entrants}},
+        {_("Fold"): np.arange(len(first)) + 1, _("Rows"): np.diff(first.bounds), **accuracy},
         caption=_("Accuracy"),
         rows=members,
     )

@@ -99,7 +99,7 @@ def query(canvas: Canvas, pictured: KnnModel, *, query_x: QueryX = None, query_y
 
 
 def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints, query: Query) -> Plot:
-    task, near, winner = canvas.task, query.neighbours, query.shares.argmax()
+    task, near, winner = canvas.task, query.neighbours, int(query.shares.argmax())
     x, y = canvas.plane.xy[near].T
     few = len(near) <= 20
     over = [
@@ -125,7 +125,7 @@ def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints, query:
     caption = _(
         "Drag the star: {share:.0%} of its vote goes to “{name}”",
         share=query.shares[winner],
-        name=task.classes[winner],
+        name=task.class_label(winner),
     )
     return regions_plot(canvas, backdrop, pictured_answers, over=over, handles=[handle], caption=caption)
 
@@ -154,7 +154,7 @@ def choice_of_k(curve: ErrorCurve) -> list[Fact]:
 
 
 def working(task: Task, pictured: KnnModel, query: Query) -> list[Worked]:
-    winner = query.shares.argmax()
+    winner = int(query.shares.argmax())
     own, share = task.y[query.neighbours] == winner, tex(query.shares[winner], 3)
     formula, numbers = r"P(c \mid x)=\frac{k_c}{k}", rf"\frac{{{own.sum()}}}{{{len(own)}}}={share}"
     if pictured.weighted and query.distances.all():
@@ -165,7 +165,7 @@ def working(task: Task, pictured: KnnModel, query: Query) -> list[Worked]:
         numbers = rf"d_1=0:\quad P={share}"
     reach = rf"{tex(query.distances[0], 3)} \le \cdots \le {tex(query.distances[-1], 3)}"
     return [
-        Worked(_("The star's vote for “{name}”", name=task.classes[winner]), formula, numbers),
+        Worked(_("The star's vote for “{name}”", name=task.class_label(winner)), formula, numbers),
         Worked(_("Distances to its neighbours, after scaling"), r"d_1 \le \cdots \le d_k", reach),
     ]
 
@@ -188,7 +188,7 @@ LESSON = Lesson(
     sheets={_("The star's neighbours"): neighbours, **SCORE_SHEETS},
     rows=predictions,
     predictor=predictor,
-    example=Source("moons", {"noise": 0.3, "size": 120, "seed": 5}),
+    example=Source("moons", {"noise": 0.3, "size": 100, "seed": 2}),
     example_settings={"k": 9},
     main=("k", "weights", "metric"),
     presets=[
@@ -201,7 +201,7 @@ LESSON = Lesson(
         Preset(
             "underfit",
             _("A large k underfits"),
-            _("With 50 of 120 rows voting, the border loses the moons' shape and both errors rise."),
+            _("With half of the rows voting, the border loses the moons' shape and both errors rise."),
             {"k": 50},
         ),
         Preset(

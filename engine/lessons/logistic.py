@@ -39,6 +39,8 @@ from engine.views import (
     p_figure,
     tex,
 )
+from engine.views.evaluation import legend_names
+from engine.views.marks import Values
 
 MOST_BARS = 12
 METHODS = {"newton": _("Newton"), "quasi-newton": _("Quasi-Newton"), "gradient": _("Gradient descent")}
@@ -84,10 +86,12 @@ def sigmoid_plot(task: Task, log_odds: Floats, reach: float, positive: int) -> P
     height = (task.y == positive) + np.random.default_rng(0).uniform(-0.04, 0.04, len(task))
     marks = [
         Rule("x", 0.0),
-        Points(log_odds, height, colour=Groups(task.y), rows=task.rows, opacity=0.6),
+        Points(
+            log_odds, height, colour=Groups(task.y, legend_names(task.classes)), rows=task.rows, opacity=0.6
+        ),
         Lines(z, sigmoid(z), colour="ink"),
     ]
-    chance = Axis(f"P({task.classes[positive]})", limits=(-0.1, 1.1))
+    chance = Axis(f"P({task.class_label(positive)})", limits=(-0.1, 1.1))
     return Plot(
         _("The sigmoid"),
         Axis(_("Log odds z"), limits=(-reach, reach)),
@@ -120,7 +124,7 @@ def weights_plot(task: Task, model: LogisticModel, current: LogisticModel, posit
     weights = current.weights_for(positive)[1:][shown]
     bars = Bars(0.0, weights, at - 0.38, at + 0.38, details={_("Weight"): weights})
     return Plot(
-        _("Weights for {name}", name=task.classes[positive]),
+        _("Weights for {name}", name=task.class_label(positive)),
         Axis(_("Weight, on the scaled feature")),
         Axis(names=[model.encoder.names[index] for index in shown], reverse=True),
         [bars, Rule("x", 0.0, dash="solid")],
@@ -138,7 +142,7 @@ def coefficients(
     terms = [_("(intercept)"), *model.encoder.names]
     classes = [task.classes[positive]] if binary else task.classes
     with np.errstate(over="ignore"):
-        columns = {
+        columns: dict[str, Values] = {
             _("Class"): [name for name in classes for _term in terms],
             _("Term"): terms * len(classes),
             _("Coefficient"): weights.ravel(),
@@ -162,12 +166,12 @@ def coefficients(
 def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
     weights, encoder = model.weights_for(positive)[1:], model.encoder
     index = int(np.abs(weights).argmax())
-    names = {"feature": encoder.names[index], "name": task.classes[positive]}
+    names = {"feature": encoder.names[index], "name": task.class_label(positive)}
     ratio, rise = figure(math.exp(min(weights[index], 700)), 3), figure(encoder.spread[index], 3)
     if not model.weights[:, 1:].any():
         return _("Every weight is zero, so all rows get the same probabilities.")
     if not weights.all():
-        kept = {"kept": np.count_nonzero(weights), "count": len(weights), "name": task.classes[positive]}
+        kept = {"kept": np.count_nonzero(weights), "count": len(weights), "name": task.class_label(positive)}
         return _("Only {kept} of the {count} weights for “{name}” are not zero.", **kept)
     if len(task.classes) > 2:
         return _("Each class has a linear score; that of “{name}” depends most on {feature}.", **names)
@@ -206,14 +210,14 @@ def working(
     at = chosen_position(task, selection)
     weights, row = current.to_units(current.weights_for(positive)), task.rows[at : at + 1]
     x = current.encoder.to_units(current.encoder.transform(task.features, row))[0]
-    z, name = weights[0] + weights[1:] @ x, task.classes[positive]
+    z, name = weights[0] + weights[1:] @ x, task.class_label(positive)
     terms = "".join(
         rf"{'-' if w < 0 else '+'}{tex(abs(w), 3)}({tex(value, 3)})"
         for w, value in zip(weights[1:3], x, strict=False)
     )
     score = tex(weights[0], 3) + terms + (r"+\cdots" if len(x) > 2 else "") + f"={tex(z, 3)}"
     law = r"P = \frac{1}{1+e^{-z}}" if len(task.classes) == 2 else r"P = \frac{e^{z}}{\sum_c e^{z_c}}"
-    chance = rf"P = \frac{{1}}{{1+e^{{{tex(-log_odds[at], 3)}}}}} = {tex(sigmoid(log_odds[at]), 3)}"
+    chance = rf"P = \frac{{1}}{{1+e^{{{tex(-log_odds[at], 3)}}}}} = {tex(float(sigmoid(log_odds[at])), 3)}"
     size = {
         "none": 0.0,
         "l1": np.abs(current.weights[:, 1:]).sum(),

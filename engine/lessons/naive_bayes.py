@@ -14,7 +14,7 @@ from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice
 from engine.stages import columns
 from engine.stages.classifier import CLASSIFIER, SCORE_PLOTS, SCORE_SHEETS, predictions, predictor, scores
-from engine.stages.naive_product import Evidence, evidence
+from engine.stages.naive_product import Evidence, evidence, most_telling
 from engine.stages.regions import Canvas, drawable, regions_plot
 from engine.text import _
 from engine.views import (
@@ -34,6 +34,7 @@ from engine.views import (
     tex,
 )
 from engine.views.contours import ellipses
+from engine.views.evaluation import legend_names
 from engine.views.likelihoods import class_bars, class_curves
 
 MOST_BARS = 9
@@ -89,9 +90,9 @@ def features(
     )
 
 
-def shown(task: Task, *, feature: Shown = None) -> int:
+def shown(task: Task, model: NaiveBayesModel, *, feature: Shown = None) -> int:
     names = [each.name for each in task.features]
-    return names.index(feature) if feature in names else 0
+    return names.index(feature) if feature in names else most_telling(task, model)
 
 
 def regions(
@@ -127,14 +128,14 @@ def likelihood_plot(task: Task, model: NaiveBayesModel, shown: int, evidence: Ev
     if isinstance(likelihood, Gaussian):
         reach = np.outer(np.linspace(-3.5, 3.5, 71), np.sqrt(likelihood.variances))
         x = np.unique(likelihood.means + reach)
-        marks = class_curves(x, np.exp(likelihood.log_density(x)))
+        marks = class_curves(x, np.exp(likelihood.log_density(x)), legend_names(task.classes))
         if column.text(evidence.row):
             marks.append(Rule("x", column.values[evidence.row], label=_("row {row}", row=evidence.row + 1)))
         return Plot(title, Axis(column.name, dates=column.type == "datetime"), Axis(_("Density")), marks)
     chances = likelihood.chances * likelihood.counts.any(axis=0)
     names = likelihood.vocabulary.words if isinstance(likelihood, Words) else column.levels
     telling = np.sort(np.argsort(-np.ptp(chances, axis=0), kind="stable")[:MOST_BARS])
-    bars = class_bars(chances[:, telling], task.classes, _("Probability"))
+    bars = class_bars(chances[:, telling], legend_names(task.classes), _("Probability"))
     caption = (
         _("The {count} most telling of {total:,}", count=MOST_BARS, total=len(names))
         if len(names) > MOST_BARS
@@ -171,7 +172,9 @@ def evidence_plot(task: Task, evidence: Evidence) -> Plot:
             ),
             Rule("x", 0.0, dash="solid"),
         ],
-        caption=_("For “{first}” against “{second}”", first=task.classes[first], second=task.classes[second]),
+        caption=_(
+            "For “{first}” against “{second}”", first=task.class_label(first), second=task.classes[second]
+        ),
     )
 
 
@@ -191,12 +194,14 @@ def product(task: Task, evidence: Evidence) -> Sheet:
 
 
 def findings(task: Task, model: NaiveBayesModel, evidence: Evidence) -> list[Fact]:
-    winner, chance = evidence.rivals[0], evidence.posterior.max()
+    (winner, runner_up), chance = evidence.rivals, evidence.posterior.max()
     summary = _(
         "Row {row} is “{name}” with probability {chance}. Select any row to see its product.",
         row=evidence.row + 1,
-        name=task.classes[winner],
-        chance="> 0.999" if 0.999 < chance < 1 else figure(chance, 3),
+        name=task.class_label(winner),
+        chance="> 0.999"
+        if chance > 0.999 and np.isfinite(evidence.logs[:, runner_up]).all()
+        else figure(chance, 3),
     )
     return [
         Fact("summary", _("Summary"), summary),
@@ -218,7 +223,7 @@ def working(
         factors = [tex(np.exp(log), 2) for log in evidence.logs[:3, code]] + [r"\cdots"] * (
             len(evidence.logs) > 3
         )
-        caption = _("Score of row {row} for “{name}”", row=evidence.row + 1, name=task.classes[code])
+        caption = _("Score of row {row} for “{name}”", row=evidence.row + 1, name=task.class_label(code))
         worked.append(
             Worked(
                 caption,
@@ -243,7 +248,7 @@ def working(
         )
         chance = tex(likelihood.chances[winner, level], 3)
         numbers = rf"\frac{{{counts[level]}+{alpha}}}{{{counts.sum()}+{alpha}\cdot {seen}}}={chance}"
-        caption = _("Smoothing {feature} in “{name}”", feature=column.name, name=task.classes[winner])
+        caption = _("Smoothing {feature} in “{name}”", feature=column.name, name=task.class_label(winner))
         worked.append(Worked(caption, r"P(v \mid c)=\frac{n_{cv}+\alpha}{n_c+\alpha m}", numbers))
     return worked
 

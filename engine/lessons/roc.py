@@ -32,7 +32,7 @@ BINS = 24
 
 
 def counts(scored: Scored, threshold: float) -> Confusion:
-    return Confusion.of(scored.is_positive.astype(int), scored.scores >= threshold, 2)
+    return Confusion.of(scored.is_positive.astype(int), (scored.scores >= threshold).astype(int), 2)
 
 
 def bead(scored: Scored, curve: Roc, threshold: float, x: Floats, y: Floats) -> CurveHandle:
@@ -51,7 +51,7 @@ def roc(scored: Scored, curve: Roc, threshold: float) -> Plot:
         "{label} {auc:.3f}; positive: {name}",
         auc=curve.auc,
         label=scored.auc_label,
-        name=scored.names[1],
+        name=scored.sought,
     )
     area = Area.between(np.asarray(line.x), 0.0, np.asarray(line.y), opacity=0.12)
     return roc_plot([area, line], caption, [bead(scored, curve, threshold, curve.fpr, curve.tpr)])
@@ -148,14 +148,14 @@ def findings(scored: Scored, curve: Roc, threshold: float, counts: Confusion) ->
         "Threshold {threshold} finds {found:.0%} of “{name}”, and wrongly flags {alarms:.0%} of the rest.",
         threshold=figure(threshold, 3),
         found=counts.recall[1],
-        name=scored.names[1],
+        name=scored.sought,
         alarms=1 - counts.recall[0],
     )
-    if curve.auc < 0.4:
+    if curve.auc < 0.4 and not scored.learned:
         summary = _(
             "An AUC of {auc:.2f} is an inverted ranking: low scores go with “{name}”.",
             auc=curve.auc,
-            name=scored.names[1],
+            name=scored.sought,
         )
     return [
         Fact("summary", _("Summary"), summary),

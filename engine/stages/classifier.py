@@ -11,10 +11,11 @@ from engine.algorithms.evaluation.roc import Roc, mean_curve, roc_curve
 from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.learners import Classifier, Model, Task
-from engine.stages.columns import aligned, features, target
+from engine.runtime.lesson import Function
+from engine.stages.columns import aligned, target
 from engine.stages.prepare import class_column, number_column
 from engine.stages.regions import REGIONS, regions
-from engine.stages.task import class_task, positive
+from engine.stages.task import class_task, features, positive
 from engine.stages.validation import VALIDATION, ErrorCurve, Folds, Validation, error_facts, spread
 from engine.text import _
 from engine.views import (
@@ -30,19 +31,17 @@ from engine.views import (
     figure,
     hue,
 )
-from engine.views.evaluation import confusion_plot, error_bars, roc_plot
-
-MOST_NAMED_CURVES = 4
+from engine.views.evaluation import confusion_plot, error_bars, legend_names, roc_plot
+from engine.views.marks import Values
 
 
 def baseline_error(task: Task, folds: Folds) -> float:
-    """Of always answering the commonest class of the training rows, on the same folds."""
-    wrong = tested = 0
-    for _train, test in folds:
-        counts = np.bincount(task.y[test], minlength=len(task.classes))
-        wrong += len(test) - counts[(task.counts - counts * folds.held_out).argmax()]
-        tested += len(test)
-    return float(wrong / tested)
+    """Of always answering the commonest class, on the rows that are tested.
+
+    It is not chosen anew in each fold: with equal classes, leave-one-out would make it always wrong.
+    """
+    tested = folds.fold >= 0
+    return float((tested & (task.y != task.counts.argmax())).sum() / tested.sum())
 
 
 def confusion(validation: Validation, baseline_error: float) -> Plot:
@@ -58,7 +57,7 @@ def confusion(validation: Validation, baseline_error: float) -> Plot:
 def averaging(task: Task, positive: int) -> str:
     """Names what an AUC is of."""
     if len(task.classes) == 2:
-        return _("positive: {name}", name=task.classes[positive])
+        return _("positive: {name}", name=task.class_label(positive))
     return _("mean over the classes")
 
 
@@ -102,7 +101,7 @@ def ranking(validation: Validation, positive: int) -> Ranking:
 
 
 def roc(task: Task, folds: Folds, ranking: Ranking, positive: int) -> Plot:
-    named = 2 < len(task.classes) <= MOST_NAMED_CURVES
+    named = len(legend_names(task.classes)) > 2
     marks = [
         ranking.line(code, colour=hue("class", code), legend=task.classes[code] if named else "")
         for code in sorted(set().union(*ranking.curves))
@@ -136,7 +135,9 @@ def error_curve_plot(curve: ErrorCurve, current: float, title: str, axis: Axis, 
         ),
         Lines(x, curve.training, colour=training, legend=_("Training")),
         Lines(x, curve.validation, colour=held_out, legend=rows_judged(curve.folds)),
-        Points([curve.best], [curve.validation.min()], colour=held_out, size=9, outlined=True),
+        Points(
+            [curve.best], [curve.validation.min()], colour=held_out, size=9, shape="circle", outlined=True
+        ),
     ]
     line = LineHandle(curve.parameter, "x", current, limits=(x.min().item(), x.max().item()), **handle)
     caption = _("Lowest {error:.1%}, at {best:.4g}", error=curve.validation.min(), best=curve.best)
@@ -161,7 +162,7 @@ def by_class(validation: Validation) -> Sheet:
     once = validation.once
     tested = once.tested
     counts = Confusion.of(tested.y, once.answers, len(tested.classes))
-    columns = {
+    columns: dict[str, Values] = {
         _("Class"): tested.classes,
         _("Rows"): counts.sizes,
         _("Precision"): counts.precision,
@@ -208,6 +209,6 @@ def predictor(task: Task, learner: Classifier, model: Model) -> Callable[[Table]
 
 CLASS_TASK = (target, features, ("task", class_task), positive)
 CLASSIFIER = (*CLASS_TASK, *VALIDATION, baseline_error, ranking, *REGIONS)
-REGIONS_PLOT = {_("Regions"): regions}
-SCORE_PLOTS = {_("Confusion"): confusion, _("ROC"): roc, _("Errors"): errors}
-SCORE_SHEETS = {_("Scores by class"): by_class}
+REGIONS_PLOT: dict[str, Function] = {_("Regions"): regions}
+SCORE_PLOTS: dict[str, Function] = {_("Confusion"): confusion, _("ROC"): roc, _("Errors"): errors}
+SCORE_SHEETS: dict[str, Function] = {_("Scores by class"): by_class}

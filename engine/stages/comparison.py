@@ -1,15 +1,17 @@
 """Several classifiers, validated on the same folds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.learners import Classifier, Task, classifiers
-from engine.runtime.parameters import Nested, declared
+from engine.runtime.parameters import Nested
 from engine.runtime.reporting import checkpoint, inform
 from engine.stages import classifier
 from engine.stages.classifier import Ranking, ranking
@@ -36,16 +38,29 @@ def learners(*, learners: Learners = ("logistic", "knn", "tree")) -> tuple[Class
     return learners
 
 
+@contextmanager
+def _named_in_refusals(learner: Classifier) -> Iterator[None]:
+    try:
+        yield
+    except InputError as refusal:
+        raise InputError(_("{name}: {fact}", name=learner.title, fact=refusal.message), refusal.fix) from None
+
+
 def validations(task: Task, learners: tuple[Classifier, ...], folds: Folds) -> list[Validation]:
     """Fold by fold, so that work in progress compares the learners on the same rows."""
-    done = []
+    done: list[tuple[tuple[Ints, Floats], ...]] = []
+
+    def results_of(learner: Classifier) -> Iterator[tuple[Ints, Floats]]:
+        with _named_in_refusals(learner):
+            yield from validate(task, learner, folds)
 
     def so_far() -> list[Validation]:
         return [gathered(task, folds, results) for results in zip(*done, strict=True)]
 
     for learner in learners:
-        learner.announce(task)
-    for results in zip(*(validate(task, learner, folds) for learner in learners), strict=True):
+        with _named_in_refusals(learner):
+            learner.announce(task)
+    for results in zip(*map(results_of, learners), strict=True):
         done.append(results)
         checkpoint(len(done) / len(folds), so_far)
     return so_far()
@@ -69,9 +84,7 @@ def _name(index: int, learners: tuple[Classifier, ...]) -> str:
     if learners.count(learner) > 1:
         return _("{title} #{number}", title=learner.title, number=index + 1)
     kin = [each for each in learners if each.id == learner.id]
-    varied = [
-        name for name in declared(type(learner)) if len({repr(getattr(each, name)) for each in kin}) > 1
-    ]
+    varied = [name for name in vars(learner) if len({repr(getattr(each, name)) for each in kin}) > 1]
     settings = [f"{name} = {getattr(learner, name)}" for name in varied]
     return listing(settings if len(kin) == len(learners) > 1 else [learner.title, *settings])
 

@@ -88,6 +88,6 @@ def as_columns(x: np.ndarray) -> tuple[Column, ...]:
     return tuple(Column(name, "interval", values) for name, values in zip("xy", x.T, strict=False))
 
 
-def task(truth: GaussianClasses, *, size: Size = 100, seed: Seed = 0) -> Task:
+def task(truth: GaussianClasses, *, size: Size = 60, seed: Seed = 0) -> Task:
     x, y = truth.draw(size, np.random.default_rng(seed))
     return Task(as_columns(x), np.arange(size), y, CLASSES)

@@ -11,6 +11,8 @@ from engine.stages.task import chosen_position
 from engine.text import _
 from engine.views import figure
 
+JUDGED_ROWS = 2000
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -24,6 +26,17 @@ class Evidence:
         """The winning class and the runner-up."""
         first, second = np.lexsort((-self.logs.sum(axis=0), -self.posterior))[:2].tolist()
         return first, second
+
+
+def most_telling(task: Task, model: NaiveBayesModel) -> int:
+    """The feature that, taken alone, gives the rows' own classes the highest mean posterior."""
+    judged = task.take(np.arange(0, len(task), 1 + len(task) // JUDGED_ROWS))
+
+    def merit(index: int) -> float:
+        alone = NaiveBayesModel(model.priors, (model.likelihoods[index],))
+        return alone.predict([task.features[index]], judged.rows)[np.arange(len(judged)), judged.y].mean()
+
+    return max(range(len(task.features)), key=merit)
 
 
 def evidence(task: Task, model: NaiveBayesModel, selection: Ints) -> Evidence:

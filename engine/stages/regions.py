@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.learners import Learner, Model, Task, grid_columns
 from engine.runtime.lesson import Lazy
 from engine.runtime.parameters import Choice
-from engine.stages.plane import plane
+from engine.stages.class_plane import class_plane
 from engine.stages.prepare import Prepared
 from engine.text import _
 from engine.views import Groups, Handle, Mark, Plot, Viewport
@@ -147,7 +147,8 @@ def regions_plot(
     """The rows on their regions, ringed where the pictured model is wrong."""
     task, plane = canvas.task, canvas.plane
     wrong = np.flatnonzero(answers != task.y)
-    rings = wrong_rings(*plane.xy[wrong].T, rows=plane.rows[wrong])
+    rings = wrong_rings(plane.xy[wrong, 0], plane.xy[wrong, 1], plane.rows[wrong])
+    tally = _("{wrong:,} of {count:,} training rows wrong", wrong=len(wrong), count=len(task))
     return scatter(
         canvas.title,
         plane,
@@ -156,7 +157,7 @@ def regions_plot(
         over=[rings, *over],
         handles=handles,
         picks=picks,
-        caption=caption or _("{wrong:,} of {count:,} training rows wrong", wrong=len(wrong), count=len(task)),
+        caption=caption or (_("{tally}, from these axes alone", tally=tally) if canvas.refitted else tally),
     )
 
 
@@ -164,4 +165,4 @@ def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints) -> Plo
     return regions_plot(canvas, backdrop, pictured_answers)
 
 
-REGIONS = (points, plane, canvas, pictured_fit, pictured, pictured_answers, backdrop)
+REGIONS = (points, ("plane", class_plane), canvas, pictured_fit, pictured, pictured_answers, backdrop)

@@ -16,6 +16,7 @@ from engine.runtime.parameters import Choice, Nested, Number
 from engine.stages import columns
 from engine.stages.classifier import CLASS_TASK, rows_judged
 from engine.stages.prepare import class_column, number_column
+from engine.stages.task import features as task_features
 from engine.stages.validation import Validation, folds, model, validation
 from engine.text import _
 
@@ -62,7 +63,7 @@ def features(
             _("“{name}” is not numeric, so it cannot be a score.", name=score),
             Fix(_("From a learner"), {"score": ""}),
         )
-    return columns.features(table, target, features=[score] if score else features)
+    return task_features(table, target, features=[score] if score else features)
 
 
 def learner(*, learner: Scorer = "logistic") -> Classifier:  # type: ignore[assignment]
@@ -75,16 +76,18 @@ class Scored:
     is_positive: Bools
     rows: Ints
     names: tuple[str, str]  # negative, positive
+    sought: str  # the positive class, as a sentence names it
     label: str  # what the score is
     auc_label: str  # says which rows were scored
     span: tuple[float, float]
     middle: float  # the threshold until one is chosen
+    learned: bool
 
 
 def scored(
     task: Task, positive: int, learner: Classifier, validation: Lazy[Validation], *, score: Score = ""
 ) -> Scored:
-    name = task.classes[positive]
+    name, sought = task.classes[positive], task.class_label(positive)
     names = task.classes[1 - positive] if len(task.classes) == 2 else _("not {name}", name=name), name
     if score:
         values = task.features[0].values[task.rows]
@@ -92,24 +95,26 @@ def scored(
         span = (low, high) if high > low else (low - 1 - abs(low), high + 1 + abs(low))
         is_positive = task.y == positive
         middle = float(values[is_positive].mean() + values[~is_positive].mean()) / 2
-        return Scored(values, is_positive, task.rows, names, score, "AUC", span, middle)
+        return Scored(values, is_positive, task.rows, names, sought, score, "AUC", span, middle, False)
     once = validation().once
     if not 0 < once.tested.counts[positive] < len(once.tested):
         raise InputError(
             _("The held-out rows need both a positive and a negative one."),
             Fix(_("Cross-validation"), {"validation": "cross"}),
         )
-    label = f"P({name})" if learner.gives_probabilities else _("Score for {name}", name=name)
-    auc_label = _("{rows} AUC", rows=rows_judged(once.folds))
+    label = f"P({sought})" if learner.gives_probabilities else _("Score for {name}", name=sought)
+    auc_label = _("Pooled held-out AUC") if len(once) > 1 else _("{rows} AUC", rows=rows_judged(once.folds))
     return Scored(
         once.outputs[:, positive],
         once.tested.y == positive,
         once.tested.rows,
         names,
+        sought,
         label,
         auc_label,
         (0.0, 1.0),
         0.5,
+        True,
     )
 
 
@@ -123,7 +128,7 @@ def threshold(scored: Scored, *, threshold: Threshold = None) -> float:
 
 def verdicts(scored: Scored, threshold: float, scores: Floats, rows: Ints, length: int) -> list[Column]:
     return [
-        class_column("predicted", scores >= threshold, scored.names, rows, length),
+        class_column("predicted", (scores >= threshold).astype(int), scored.names, rows, length),
         number_column("score", scores, rows, length),
     ]
 

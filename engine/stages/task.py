@@ -5,18 +5,19 @@ from typing import Annotated
 import numpy as np
 
 from engine.arrays import Ints
-from engine.data.table import Column
+from engine.data.table import Column, Table
 from engine.errors import Fix, InputError
 from engine.learners import Task
 from engine.runtime.parameters import Choice
 from engine.runtime.reporting import warn
-from engine.stages.columns import require_finite
+from engine.stages import columns
 from engine.stages.prepare import Missing, SampleRows, usable_rows
 from engine.text import _, listing
 
 MOST_CLASSES = 100
 MOST_NUMERIC_CLASSES = 30
-POSITIVE_WORDS = ("+", "yes", "true", "positive", "present", "disease", "malignant", "spam", "是")
+POSITIVE_WORDS = ("+", "yes", "true", "positive", "present", "disease", "sick", "malignant", "spam", "是")
+NEGATIVE_WORDS = ("-", "0", "-1", "no", "n", "false", "negative", "absent", "healthy", "normal", "否")
 LEAK_ROWS = (30, 2000)  # fewer prove nothing, and more add nothing
 LEAK_SHARE = 0.02  # of the errors that guessing makes
 
@@ -24,8 +25,15 @@ LEAK_SHARE = 0.02  # of the errors that guessing makes
 def _required(target: Column | None) -> Column:
     if target is None:
         raise InputError(_("There is nothing to predict yet. Choose a column under Target."))
-    require_finite(target)
+    columns.require_finite(target)
     return target
+
+
+def features(table: Table, target: Column | None, *, features: columns.Features = None) -> tuple[Column, ...]:
+    others = [each for each in table.columns if each is not target]
+    if not features and others and all(each.type == "text" for each in others):
+        raise InputError(_("This table has only text to learn from. Naive Bayes can count its words."))
+    return columns.features(table, target, features=features)
 
 
 def class_task(
@@ -96,6 +104,8 @@ def _checked_for_leaks(task: Task) -> Task:
 
 def _gives_away(column: Column, task: Task) -> bool:
     known = ~column.missing[task.rows]
+    if task.classes and not known.all() and _settles_class(known, task.y, ordered=False):
+        return True  # as when a date of death is recorded for the dead alone
     values, y = column.values[task.rows][known], task.y[known]
     if len(y) < LEAK_ROWS[0] or y.min() == y.max() or values.min() == values.max():
         return False
@@ -104,13 +114,18 @@ def _gives_away(column: Column, task: Task) -> bool:
         return False
     if not task.classes:
         return column.is_numeric and 1 - np.corrcoef(values, y)[0, 1] ** 2 < LEAK_SHARE**2
+    return _settles_class(values, y, ordered=not column.is_coded)
+
+
+def _settles_class(values: np.ndarray, y: Ints, ordered: bool) -> bool:
     sizes = np.bincount(y)
     distinct, level = np.unique(values, return_inverse=True)
     counts = np.bincount(level * len(sizes) + y, minlength=len(distinct) * len(sizes)).reshape(-1, len(sizes))
-    # Each level, or each run of values with one class, is a rule. Rules past one per class count as errors.
-    rules = len(distinct) if column.is_coded else 1 + np.count_nonzero(np.diff(counts.argmax(axis=1)))
-    errors = len(y) - counts.max(axis=1).sum() + max(rules - len(sizes), 0)
-    return bool(errors <= LEAK_SHARE * (len(y) - sizes.max()))
+    # Memory is no leak: a category of one row counts as an error, as does each run past one per class.
+    runs = 1 + np.count_nonzero(np.diff(counts.argmax(axis=1)))
+    memorised = max(runs - len(sizes), 0) if ordered else np.count_nonzero(counts.sum(axis=1) == 1)
+    errors = len(y) - counts.max(axis=1).sum() + memorised
+    return bool(sizes.max() < len(y) and errors <= LEAK_SHARE * (len(y) - sizes.max()))
 
 
 def chosen_position(task: Task, selection: Ints) -> int:
@@ -134,7 +149,8 @@ def positive(task: Task, *, positive: Positive = None) -> int:
     if positive is None and len(task.classes) > 2:
         return int(task.counts.argmax())
     if positive is None:
-        return 0 if task.classes[0].lower() in POSITIVE_WORDS else 1
+        first, second = (name.lower() for name in task.classes)
+        return 0 if first in POSITIVE_WORDS or second in NEGATIVE_WORDS else 1
     if positive not in task.classes:
         raise InputError(
             _(

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from engine.algorithms.evaluation.folds import deal_folds, hold_out
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.errors import Fix, InputError
 from engine.learners import Learner, Model, Task
 from engine.learners.interface import answers_of
@@ -131,6 +131,7 @@ def folds(
         )
     rng = np.random.default_rng(seed)
     strata = task.y if task.classes and stratified else np.zeros(n, np.int32)
+    fold: list[Ints]
     if validation == "leave-one-out":
         label, fold = _("leave-one-out"), [np.arange(n)]
     elif validation == "holdout":
@@ -139,16 +140,23 @@ def folds(
     else:
         label = _("{count}-fold cross-validation", count=count)
         fold = [deal_folds(strata, count, rng) for _repeat in range(repeats)]
-        _point_out_rare_classes(task, count)
     if repeats > 1:
         label = _("{repeats} × {scheme}", repeats=repeats, scheme=label)
     inform(label)
+    if validation == "cross" and task.classes:
+        _point_out_rare_classes(task, task.counts < count)
+    elif validation == "holdout" and task.classes:
+        _point_out_rare_classes(task, np.bincount(task.y[fold[0] == 0], minlength=len(task.classes)) == 0)
     return Folds(validation, label, np.array(fold), count)
 
 
-def _point_out_rare_classes(task: Task, count: int) -> None:
-    if rare := [name for code, name in enumerate(task.classes) if task.counts[code] < count]:
-        warn(_("Some folds test no row of these rare classes: {names}.", names=listing(rare)))
+def _point_out_rare_classes(task: Task, is_rare: Bools) -> None:
+    sizes = [
+        _("“{name}” has {count}", name=task.class_label(code), count=int(task.counts[code]))
+        for code in np.flatnonzero(is_rare).tolist()
+    ]
+    if sizes:
+        warn(_("A rare class has too few rows to be in every test: {sizes}.", sizes=listing(sizes, most=4)))
 
 
 def spread(values: Sequence[float] | Floats) -> float:
@@ -257,7 +265,8 @@ def error_curve(
     task: Task, learner: Learner, folds: Folds, parameter: str, values: Sequence[Any]
 ) -> ErrorCurve:
     training = task.losses(learner.path(parameter, values, task, task.rows)).mean(axis=1)
-    errors, sizes = [], []
+    errors: list[Floats] = []
+    sizes = []
     for train, test in folds:
         checkpoint((len(errors) + 1) / (len(folds) + 1))
         answers = learner.path(parameter, values, task.take(train), task.rows[test])

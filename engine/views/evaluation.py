@@ -14,6 +14,12 @@ from engine.views.marks import Bars, Groups, Image, Labels, Lines, Mark, Members
 from engine.views.plot import Axis, Plot
 
 RATE_LIMITS = (-0.02, 1.02)
+MOST_NAMED_CLASSES = 4
+
+
+def legend_names(classes: Sequence[str]) -> Sequence[str]:
+    """The classes, if a small plot has room for their legend. The main plot has the same colours."""
+    return classes if len(classes) <= MOST_NAMED_CLASSES else ()
 
 
 def confusion_marks(

@@ -65,7 +65,8 @@ def region_marks(xs: Floats, ys: Floats, scores: Floats) -> list[Mark]:
 
 
 def wrong_rings(x: Floats, y: Floats, rows: Ints | None = None) -> Points:
-    size = 13 if len(x) <= 100 else 9 if len(x) <= 1000 else None
+    """Smaller and fainter where there are many, so that they do not bury the classes' colours."""
+    size, opacity = (13, 0.6) if len(x) <= 60 else (9, 0.35) if len(x) <= 400 else (None, 0.2)
     return Points(
         x,
         y,
@@ -73,7 +74,7 @@ def wrong_rings(x: Floats, y: Floats, rows: Ints | None = None) -> Points:
         shape="circle",
         hollow=True,
         size=size,
-        opacity=0.6,
+        opacity=opacity,
         rows=rows,
         legend=_("misclassified"),
     )

@@ -70,12 +70,67 @@ def test_a_class_rarer_than_the_folds_is_named():
     assert any("rare" in notice and "virginica" in notice for notice in result.notices)
 
 
-@pytest.mark.parametrize("numeric", [False, True])
-def test_a_column_that_gives_the_target_away_is_named_and_can_be_left_out(numeric):
+def test_a_class_that_the_holdout_misses_is_named():
+    few = engine.sample("iris").take(np.arange(101))
+    run = engine.run("cross-validation", few, validation="holdout", test_share=0.2)
+    assert any("“virginica” has 1" in notice for notice in run.notices)
+
+
+def test_the_baseline_is_not_fooled_by_leaving_one_out():
+    result = engine.run("naive-bayes", engine.sample("moons", size=20), validation="leave-one-out")
+    assert result.facts["baseline_error"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("classes", "expected"), [("0 1", "1"), ("1 -1", "1"), ("yes no", "yes"), ("a b", "b")]
+)
+def test_the_positive_class_is_the_one_that_sounds_so(classes, expected):
+    target = Column("class", "nominal", np.arange(10) % 2, tuple(classes.split()))
+    table = Table((Column.of_numbers("x", np.arange(10) ** 2), target))
+    assert engine.run("roc", table, score="x").facts["positive"] == expected
+
+
+def test_a_comparison_names_the_learner_that_refuses():
+    with pytest.raises(engine.InputError, match=r"Nearest neighbours: .* there are 50,000") as refusal:
+        engine.run(
+            "cross-validation", engine.sample("moons", size=50_000), learners=[{"id": "knn", "k": 500}]
+        )
+    assert refusal.value.fix.changes == {"sample_rows": 40_000}
+
+
+def test_a_table_of_text_is_sent_to_naive_bayes():
+    texts = engine.sample("short-texts")
+    with pytest.raises(engine.InputError, match="Naive Bayes"):
+        engine.run("cross-validation", Table((texts["text"], texts["topic"])))
+
+
+def test_the_axes_are_the_features_that_part_the_classes():
+    noise = engine.sample("pure-noise")
+    shifted = [Column.of_numbers(name, noise[name].values + noise["class"].values) for name in ("x4", "x7")]
+    table = with_columns(noise, *shifted)
+    assert engine.run("logistic", table).run["plane"].names == ("x4", "x7")
+    assert engine.run("logistic", table, x_axis="x7").run["plane"].names == ("x7", "x4")
+    assert engine.run("logistic", table, y_axis="PC1").run["plane"].names == ("x4", "PC1")
+
+
+def test_a_column_of_unique_names_is_no_leak():
+    heart = engine.sample("heart")
+    names = Column.of_strings("patient", map(str, range(len(heart))))
+    result = engine.run("naive-bayes", with_columns(heart, names), features=["patient", "age", "sex"])
+    assert not any(each.warning for each in result.run.notices)
+
+
+@pytest.mark.parametrize("kind", ["number", "copy", "finer", "gaps"])
+def test_a_column_that_gives_the_target_away_is_named_and_can_be_left_out(kind):
     heart = engine.sample("heart")
     sick = heart["disease"].values
-    bill = Column.of_numbers("treated", 100 * sick + np.random.default_rng(0).random(len(sick)))
-    leak = bill if numeric else Column("treated", "nominal", 1 - sick, ("y", "n"))
+    noise = np.random.default_rng(0).random(len(sick))
+    leak = {
+        "number": Column.of_numbers("treated", 100 * sick + noise),
+        "copy": Column("treated", "nominal", 1 - sick, ("y", "n")),
+        "finer": Column("treated", "nominal", sick * np.ceil(8 * noise), tuple("abcdefghi")),
+        "gaps": Column.of_numbers("treated", np.where(sick, np.nan, noise)),
+    }[kind]
     (notice,) = [each for each in engine.run("logistic", with_columns(heart, leak)).run.notices if each.fix]
     assert "treated" in notice.text
     cured = engine.run("logistic", with_columns(heart, leak), **notice.fix.changes)
