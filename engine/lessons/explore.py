@@ -104,7 +104,7 @@ def colours(table: Table, colouring: Column | None) -> Colour:
 def pair(table: Table, x: Variable, y: Variable, colouring: Column | None, colours: Colour) -> Plot:
     rows = np.flatnonzero(~np.isnan(x.values + y.values))
     if len(rows) < len(table):
-        inform(_("{count:,} rows with missing values are not drawn", count=len(table) - len(rows)))
+        inform(_("rows not drawn for missing values: {count:,}", count=len(table) - len(rows)))
     if isinstance(colours, Groups):
         colours = replace(colours, codes=colours.codes[rows])
     elif isinstance(colours, Shades):

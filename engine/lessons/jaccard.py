@@ -16,7 +16,6 @@ from engine.stages.observations import SOURCE, TYPED, source_of
 from engine.text import _
 from engine.views import (
     Axis,
-    Bars,
     CurveHandle,
     Fact,
     Groups,
@@ -31,10 +30,11 @@ from engine.views import (
     hue,
     tex,
 )
-from engine.views.matrix import matrix_plot
+from engine.views.matrix import cell_frame, matrix_plot
 
 MOST_ROWS_SHOWN = 30
 MOST_WRITTEN = 60
+LONGEST_NAME = 24
 MEASURES = {"jaccard": _("Jaccard"), "simple_matching": _("Simple matching"), "cosine": _("Cosine")}
 COUNTS = {
     "f11": _("In both"),
@@ -93,7 +93,9 @@ def bits(
     rows = np.union1d(np.arange(min(len(table), MOST_ROWS_SHOWN)), [first - 1, second - 1])
     values, attributes = presence(features(), thresholds(), rows)
     i, j = np.searchsorted(rows, [first - 1, second - 1]).tolist()
-    return Bits(values, attributes, [table.row_name(row) for row in rows.tolist()], rows, (i, j))
+    return Bits(
+        values, attributes, [table.row_name(row)[:LONGEST_NAME] for row in rows.tolist()], rows, (i, j)
+    )
 
 
 def all_pairs(bits: Bits, *, absences: Annotated[int, ABSENT] = 0) -> Matches:
@@ -161,7 +163,7 @@ def matrix(
         Shades(getattr(all_pairs, measure), _("Similarity"), limits=(0, 1)),
         bits.names,
         bits.names,
-        over=[Bars([j - 0.5], [j + 0.5], [i - 0.5], [i + 0.5], opacity=0, outline="bad")],
+        over=[cell_frame(i, j)],
         picks={"first": np.repeat(bits.rows + 1, count), "second": np.tile(bits.rows + 1, count)},
         caption=_("{shown} of {count:,} rows.", shown=count, count=len(table)) if count < len(table) else "",
     )

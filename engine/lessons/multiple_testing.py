@@ -1,6 +1,6 @@
 """Run enough tests and some will be significant by chance. Corrections trade power for protection."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -41,6 +41,7 @@ from engine.views import (
 from engine.views.results import SMALLEST_P
 
 NAMES = {"none": _("No correction"), "bonferroni": "Bonferroni", "holm": "Holm", "bh": "Benjamini-Hochberg"}
+SHORT_NAMES = {"none": _("Naive"), "bonferroni": "Bonf.", "holm": "Holm", "bh": "BH"}
 PROCEDURE = Choice(
     _("Correction"),
     _("Bonferroni and Holm limit the chance of any false positive; Benjamini-Hochberg limits their share."),
@@ -81,6 +82,14 @@ def ranked(source: str, family: Family, rejected: int, *, alpha: float, procedur
         Lines(ends, alpha / multipliers(each, m)[np.r_[0, at - 1, -1]], colour="faint", width=1.5)
         for each in PROCEDURES
     ]
+    if m >= 10:  # with fewer, the lines are too close to name
+        places = {"none": 2, "bonferroni": round(0.7 * m), "holm": round(0.85 * m), "bh": round(m**0.75)}
+        for each, place in places.items():
+            height = alpha / multipliers(each, m)[place - 1]
+            anchor: Literal["below", "left"] = "left" if each == "holm" else "below"
+            marks.append(
+                Labels([place], [height], [SHORT_NAMES[each]], colour="muted", anchor=anchor, scale=0.85)
+            )
     marks += [
         Lines(
             ends,
@@ -116,7 +125,11 @@ def any_false(family: Family, null_minima: Floats, *, alpha: float, procedure: s
     for index, (name, levels) in enumerate({"none": alpha, "bonferroni": alpha / SIMULATED_SIZES}.items()):
         colour = hue("series", 1 - index)
         marks.append(Lines(sizes, family_error(name, sizes, alpha), colour=colour, legend=NAMES[name]))
-        marks.append(Points(SIMULATED_SIZES, (null_minima <= levels).mean(axis=0), colour=colour, size=6))
+        marks.append(
+            Points(
+                SIMULATED_SIZES, (null_minima <= levels).mean(axis=0), colour=colour, size=6, shape="circle"
+            )
+        )
     bead = CurveHandle(
         "tests", sizes, family_error(procedure, sizes, alpha), sizes, int(np.searchsorted(sizes, m))
     )
@@ -143,7 +156,7 @@ def comparison(family: Family, repeated: Ints | None, *, alpha: float, procedure
     top = 1.35 * max(heights.max(), 1)
     return Plot(
         _("Rejections by each correction") if repeated is None else _("Mean rejections in a study"),
-        Axis(names=[_("None"), "Bonf.", "Holm", "BH"], limits=(-0.5, 3.5)),
+        Axis(names=list(SHORT_NAMES.values()), limits=(-0.5, 3.5)),
         Axis(_("Rejected"), limits=(0, top)),
         [
             Bars(chosen - 0.5, chosen + 0.5, 0, top, colour="faint", opacity=0.4),

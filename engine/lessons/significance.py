@@ -122,7 +122,7 @@ def estimate(test: str, evidence: Evidence, outcome: Outcome, question: Question
 
 def findings(test: str, evidence: Evidence, outcome: Outcome, question: Question) -> list[Fact]:
     verdict = _("reject") if outcome.p <= question.alpha else _("fail to reject")
-    degrees = f"({', '.join(figure(float(df), 3) for df in outcome.df)})" if outcome.df else ""
+    degrees = f"({', '.join(figure(df, 3).replace(',', '') for df in outcome.df)})" if outcome.df else ""
     effect = EFFECTS.get(test, "d")
     summary = _(
         "{test}: {statistic}, {p}, {effect}, so {verdict} H0 at α = {alpha:.3g}.",

@@ -1,5 +1,6 @@
 """A conjugate model with its prior and data, and the belief after each stretch of the observations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -23,7 +24,7 @@ from engine.stages.observations import (
     Observed,
     source_of,
 )
-from engine.stages.samples import Figures, sample_of, suited_column, supported
+from engine.stages.samples import Figures, looks_like_trials, sample_of, suited_column, supported
 from engine.text import _
 
 BETA, NORMAL = "beta-binomial", "normal-normal"
@@ -36,10 +37,23 @@ MODELS = {
 SINGLE_STEPS = 100  # playback then takes ever longer strides
 USE_NORMAL = Fix(_("Use the normal-normal model"), {"model": NORMAL})
 
-MODEL = Choice(_("Model"), _("The prior's family, then the data's."), options=MODELS)
+
+def _model(table: Table | None, source: str | None, column: str | None, model: str | None) -> str:
+    return model or (BETA if source == TYPED or looks_like_trials(table, column, eagerly=True) else NORMAL)
+
+
+def _when(applies: Callable[[str, bool], bool]) -> Callable[..., bool]:
+    """`applies` is given the model in effect, and whether the figures are typed."""
+    return lambda table, source, column, model: applies(_model(table, source, column, model), source == TYPED)
+
+
+IF_NORMAL = _when(lambda model, typed: model == NORMAL)
+MODEL = Choice(
+    _("Model"), _("The prior's family, then the data's."), options=MODELS, auto=lambda model: model
+)
 PRIOR_A = Number(
     _("Prior a"), _("Beta: imagined successes, plus 1. Gamma: the shape."),
-    low=0.5, high=100, minimum=0.01, maximum=1e6, log=True, when=lambda model: model != NORMAL,
+    low=0.5, high=100, minimum=0.01, maximum=1e6, log=True, when=_when(lambda model, typed: model != NORMAL),
 )  # fmt: skip
 PRIOR_B = replace(
     PRIOR_A,
@@ -55,13 +69,13 @@ PRIOR_MEAN = Number(
     high=10,
     minimum=-1e12,
     maximum=1e12,
-    when=lambda model: model == NORMAL,
+    when=IF_NORMAL,
     span=lambda sample, sigma: (sample.mean - 3 * sigma, sample.mean + 3 * sigma),
     auto=lambda prior: prior.mean,
 )
 PRIOR_SD = Number(
     _("Prior sd"), _("How far from that you thought the mean could be."),
-    low=0.1, high=10, minimum=1e-12, maximum=1e12, log=True, when=lambda model: model == NORMAL,
+    low=0.1, high=10, minimum=1e-12, maximum=1e12, log=True, when=IF_NORMAL,
     span=lambda sigma: (sigma / 30, sigma * 10), auto=lambda prior: prior.b**-0.5,
 )  # fmt: skip
 SIGMA = replace(
@@ -73,27 +87,30 @@ SIGMA = replace(
 )
 TRIALS = Integer(
     _("Trials in each row"), _("Each value counts the successes in this many trials."),
-    low=1, high=50, maximum=1e9, when=lambda model, source: model == BETA and source != TYPED, advanced=True,
+    low=1, high=50, maximum=1e9, when=_when(lambda model, typed: model == BETA and not typed), advanced=True,
 )  # fmt: skip
 N = Annotated[int | None, replace(COUNT, when=lambda source: source == TYPED, auto=lambda sample: sample.n)]
 Successes = Annotated[
     int | None,
     replace(
         SUCCESSES,
-        when=lambda source, model: source == TYPED and model == BETA,
+        when=_when(lambda model, typed: typed and model == BETA),
         auto=lambda sample: int(sample.total),
     ),
 ]
 Mean = Annotated[
     float | None,
-    replace(
-        MEAN, when=lambda source, model: source == TYPED and model != BETA, auto=lambda sample: sample.mean
-    ),
+    replace(MEAN, when=_when(lambda model, typed: typed and model != BETA), auto=lambda sample: sample.mean),
 ]
 ColumnName = Annotated[str | None, replace(ANY_COLUMN, when=lambda source: source != TYPED)]
 Success = Annotated[
     str | None,
-    replace(SUCCESS, when=lambda source, model, trials: source != TYPED and model == BETA and trials == 1),
+    replace(
+        SUCCESS,
+        when=lambda table, source, column, model, trials: (
+            source != TYPED and trials == 1 and _model(table, source, column, model) == BETA
+        ),
+    ),
 ]
 
 
@@ -107,7 +124,13 @@ def source(
     return source_of(source, n, successes, mean)
 
 
-def family(source: str, *, model: Annotated[str, MODEL] = BETA, trials: Annotated[int, TRIALS] = 1) -> str:
+def model(
+    table: Table, source: str, *, model: Annotated[str | None, MODEL] = None, column: ColumnName = None
+) -> str:
+    return _model(table, source, column, model)
+
+
+def family(source: str, model: str, *, trials: Annotated[int, TRIALS] = 1) -> str:
     return "bernoulli" if model == BETA and (trials == 1 or source == TYPED) else model.partition("-")[2]
 
 
@@ -151,11 +174,11 @@ def prior(
 ) -> Belief:
     if sample.family != "normal":
         return Belief(sample.family, prior_a, prior_b)
+    wide = float(f"{2 * sigma:.1g}")
     if prior_mean is None:
         inform(_("a stand-in prior near the data: set your own"))
-        unit = 10 ** np.ceil(np.log10(sigma))
-        prior_mean = unit * np.floor(sample.mean / unit)
-    precision = (prior_sd or float(f"{2 * sigma:.1g}")) ** -2
+        prior_mean = wide * np.floor(sample.mean / wide)
+    precision = (prior_sd or wide) ** -2
     return Belief("normal", prior_mean * precision, precision)
 
 
@@ -192,4 +215,4 @@ def now(history: History, step: int | None) -> History:
     return history.at(step)
 
 
-BELIEFS = (source, family, column, observed, sample, sigma, prior, history, now)
+BELIEFS = (source, model, family, column, observed, sample, sigma, prior, history, now)

@@ -1,5 +1,6 @@
 """The choices and the fit of the lesson on maximum likelihood."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -22,7 +23,7 @@ from engine.stages.observations import (
     Observed,
     source_of,
 )
-from engine.stages.samples import Figures, sample_of, suited_column, supported
+from engine.stages.samples import Figures, looks_like_trials, sample_of, suited_column, supported
 from engine.text import _
 
 FAMILIES = {
@@ -34,11 +35,26 @@ FAMILIES = {
     "uniform": _("Uniform on [0, θ]"),
 }
 DISTRIBUTION = Choice(
-    _("Distribution"), _("The family of laws that the data are assumed to come from."), options=FAMILIES
-)
+    _("Distribution"), _("The family of laws that the data are assumed to come from."),
+    options=FAMILIES, auto=lambda law: law,
+)  # fmt: skip
+
+
+def _law(table: Table | None, source: str | None, column: str | None, distribution: str | None) -> str:
+    if distribution is not None:
+        return distribution
+    return "bernoulli" if source != TYPED and looks_like_trials(table, column, eagerly=False) else "normal"
+
+
+def _only_for(*families: str, source_is_typed: bool | None = None) -> Callable[..., bool]:
+    return lambda table, source, column, distribution: (
+        _law(table, source, column, distribution) in families and source_is_typed in (None, source == TYPED)
+    )
+
+
 TRIALS = Integer(
     _("Trials in each row"), _("Each value counts the successes in this many trials."),
-    low=1, high=50, maximum=1e9, when=lambda distribution: distribution == "binomial",
+    low=1, high=50, maximum=1e9, when=_only_for("binomial"),
 )  # fmt: skip
 LARGEST = Number(
     _("Largest value"), _("The largest of the observations."), low=0.1, high=20, minimum=1e-12, maximum=1e12
@@ -56,7 +72,7 @@ GUESS = Number(
 GUESS_SD = Number(
     _("Your guess of σ"), _("A standard deviation to compare with the best one."),
     low=0.1, high=10, minimum=1e-100, maximum=1e100, span=lambda fit: fit.sd_reach, auto=lambda fit: fit.sd,
-    when=lambda distribution: distribution == "normal",
+    when=_only_for("normal"),
 )  # fmt: skip
 CONFIDENCE = Number(
     _("Confidence"), _("How often such an interval holds the true value."), low=0.5, high=0.999, advanced=True
@@ -67,7 +83,7 @@ USE_NORMAL = Fix(_("Use the normal law"), {"distribution": "normal"})
 def _typed(kind: Number, name: str, *families: str) -> Number:
     return replace(
         kind,
-        when=lambda source, distribution: source == TYPED and distribution in families,
+        when=_only_for(*families, source_is_typed=True),
         auto=lambda figures: getattr(figures, name),
     )
 
@@ -83,7 +99,7 @@ Largest = Annotated[float | None, _typed(LARGEST, "largest", "uniform")]
 ColumnName = Annotated[str | None, replace(ANY_COLUMN, when=lambda source: source != TYPED)]
 Success = Annotated[
     str | None,
-    replace(SUCCESS, when=lambda source, distribution: source != TYPED and distribution == "bernoulli"),
+    replace(SUCCESS, when=_only_for("bernoulli", source_is_typed=False)),
 ]
 
 
@@ -105,42 +121,43 @@ def source(
     return source_of(source, n, successes, mean, sd, largest)
 
 
-def column(
+def law(
     table: Table,
     source: str,
     *,
+    distribution: Annotated[str | None, DISTRIBUTION] = None,
     column: ColumnName = None,
-    distribution: Annotated[str, DISTRIBUTION] = "normal",
-    trials: Annotated[int, TRIALS] = 10,
+) -> str:
+    return _law(table, source, column, distribution)
+
+
+def column(
+    table: Table, source: str, law: str, *, column: ColumnName, trials: Annotated[int, TRIALS] = 10
 ) -> Column | None:
     if source == TYPED:
         return None
     bernoulli = Fix(_("Use the Bernoulli law"), {"distribution": "bernoulli"})
-    if column is not None and table[column].is_categorical and distribution != "bernoulli":
+    if column is not None and table[column].is_categorical and law != "bernoulli":
         raise InputError(
             _("“{name}” holds categories, which only the Bernoulli law can take.", name=column), bernoulli
         )
     has_numbers = any(each.is_numeric for each in table.columns)
-    return suited_column(table, column, distribution, trials, USE_NORMAL if has_numbers else bernoulli)
+    return suited_column(table, column, law, trials, USE_NORMAL if has_numbers else bernoulli)
 
 
-def observed(
-    column: Column | None, *, distribution: str, trials: int, success: Success = None
-) -> Observed | None:
-    return supported(column, distribution, trials, success, USE_NORMAL) if column else None
+def observed(column: Column | None, law: str, *, trials: int, success: Success = None) -> Observed | None:
+    return supported(column, law, trials, success, USE_NORMAL) if column else None
 
 
-def sample(observed: Observed | None, figures: Figures, *, distribution: str, trials: int) -> Sample:
-    found = sample_of(observed, figures, distribution, trials)
-    if distribution == "normal" and found.variance <= (1e-15 * found.mean) ** 2:
+def sample(observed: Observed | None, figures: Figures, law: str, *, trials: int) -> Sample:
+    found = sample_of(observed, figures, law, trials)
+    if law == "normal" and found.variance <= (1e-15 * found.mean) ** 2:
         raise InputError(_("The values are all equal, so the likelihood grows without limit as σ shrinks."))
-    if (distribution == "exponential" and found.total == 0) or (
-        distribution == "uniform" and found.largest == 0
-    ):
+    if (law == "exponential" and found.total == 0) or (law == "uniform" and found.largest == 0):
         raise InputError(_("The values are all 0, so this likelihood has no maximum."))
-    if observed is None and distribution in ("binomial", "poisson"):
+    if observed is None and law in ("binomial", "poisson"):
         inform(_("log-likelihood up to a constant"))
-    elif distribution == "poisson" and found.variance > found.mean * (1.5 + 4 * np.sqrt(2 / found.n)):
+    elif law == "poisson" and found.variance > found.mean * (1.5 + 4 * np.sqrt(2 / found.n)):
         warn(
             _(
                 "The variance is {ratio:.1f} times the mean, where a Poisson law has them equal. The "
@@ -193,4 +210,4 @@ def tried(
     return theta, sd
 
 
-ESTIMATION = (source, figures, column, observed, sample, fit, tried)
+ESTIMATION = (source, law, figures, column, observed, sample, fit, tried)

@@ -5,7 +5,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from engine.algorithms.statistics.describe import correlations, cramers_v, cross_table, explained_share
+from engine.algorithms.statistics.describe import (
+    correlations,
+    cramers_v,
+    cross_table,
+    explained_share,
+    pair_separation,
+)
 from engine.arrays import Floats
 from engine.data.table import Column, Table
 from engine.errors import InputError
@@ -31,7 +37,7 @@ def suggested_pair(table: Table, target: Column | None) -> tuple[str, str]:
     dates = [each.name for each in glanced if each.type == "datetime" and not each.has_at_most(FEW_VALUES)]
     if dates and best[0].is_numeric and (target is None or len(best) == 1):
         return dates[0], best[0].name
-    if len(best) > 2:
+    if len(best) > 2 and len(table):
         first, second = sorted(_telling(best, target.take(rows) if target else None))
         return best[first].name, best[second].name
     if len(order) == 1:
@@ -68,17 +74,21 @@ def _rank(column: Column, target: Column | None) -> int:
 def _telling(columns: list[Column], target: Column | None) -> tuple[int, int]:
     values = [Variable.of(column).values for column in columns]
     if target is None:
-        strength = np.nan_to_num(np.abs(correlations(values[:MOST_COMPARED])))
-        strength[strength > 0.95] = 0  # a near copy of a column shows nothing new
-        np.fill_diagonal(strength, -1)
-        return divmod(int(strength.argmax()), len(strength))
-    classes = target.categories()[0]
-    if not target.is_coded and not target.has_at_most(FEW_VALUES):
-        classes = classes * FEW_VALUES // (classes.max() + 1)
-    shares = np.array([explained_share(each, classes) for each in values])
-    leaders = np.argsort(-shares, kind="stable")[:MOST_COMPARED]
-    repeated = np.nan_to_num(correlations([values[index] for index in leaders])[0, 1:]) ** 2
-    return int(leaders[0]), int(leaders[1 + np.argmax(shares[leaders[1:]] * (1 - repeated))])
+        leaders = np.arange(min(len(values), MOST_COMPARED))
+        merit = np.nan_to_num(np.abs(correlations(values[:MOST_COMPARED])))
+        merit = np.where(merit > 0.95, 1 - merit, merit)  # a near copy of a column shows nothing new
+    else:
+        classes = target.categories()[0]
+        if not target.is_coded and not target.has_at_most(FEW_VALUES):
+            classes = classes * FEW_VALUES // (classes.max() + 1)
+        leaders = np.argsort([-explained_share(each, classes) for each in values], kind="stable")[
+            :MOST_COMPARED
+        ]
+        chosen = np.ma.masked_invalid([values[index] for index in leaders]).T
+        merit = pair_separation(chosen.anom(axis=0).filled(0), classes)
+    np.fill_diagonal(merit, -1)
+    first, second = divmod(int(merit.argmax()), len(merit))
+    return int(leaders[first]), int(leaders[second])
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from engine.algorithms.statistics.likelihood import Sample
 from engine.arrays import Floats
 from engine.data.table import Column, Table
 from engine.errors import Fix, InputError
+from engine.stages.columns import default_target
 from engine.stages.observations import (
     Observed,
     Preference,
     chosen_column,
+    first_suited,
     is_binary,
     is_category,
     is_measurement,
@@ -63,10 +66,35 @@ def _relative(column: Column, measure: Callable[[Floats], Any]) -> float:
     return float(measure(values) / values.mean()) if values.any() else 0.0
 
 
+def _has_outcomes(column: Column) -> bool:
+    return is_category(column) and not column.has_at_most(1)
+
+
+@lru_cache(maxsize=2)  # the form asks once for each of its fields
+def looks_like_trials(table: Table | None, name: str | None, *, eagerly: bool) -> bool:
+    """Whether the named column, or else the table's most suitable one, is successes rather than measurements.
+
+    `eagerly` prefers a two-valued column to any measurement.
+    """
+    if table is None:
+        return eagerly
+    order = (is_binary, is_measurement) if eagerly else (is_measurement, is_binary)
+    column = (
+        table[name]
+        if name and name in table
+        else first_suited(table.columns, *order, is_number, _has_outcomes)
+    )
+    return column is not None and (column.is_categorical or is_binary(column))
+
+
 def suited_column(table: Table, name: str | None, family: str, trials: int, fix: Fix) -> Column:
     """The named column, or else the first that could have come from the family."""
     preferences: dict[str, list[Preference]] = {
-        "bernoulli": [is_binary, is_category],
+        "bernoulli": [
+            lambda each: is_binary(each) and each.name == default_target(table),
+            is_binary,
+            _has_outcomes,
+        ],
         "binomial": [
             lambda each: _is_count(each) and not (each.values > trials).any() and not is_binary(each),
             _is_count,

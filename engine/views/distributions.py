@@ -29,7 +29,8 @@ class Variable:
         """Text is measured by its length, and rare categories are pooled when there are many."""
         name = column.name
         if not column.is_coded:
-            values = np.where(np.abs(column.values) <= LARGEST, column.values, np.nan)
+            beyond = np.abs(column.values) > LARGEST
+            values = np.where(beyond, np.nan, column.values) if beyond.any() else column.values
             return cls(name, values, Axis(name, dates=column.type == "datetime"))
         places = np.full(len(column.levels) + 1, np.nan)
         counts = np.bincount(column.values + 1, minlength=len(places))[1:]
@@ -112,7 +113,7 @@ def box_plot(title: str, y: Axis, values: Floats, rows: Ints, x: Axis, codes: In
             at + 0.3,
             first,
             third,
-            colour=Groups(at),
+            colour=Groups(at) if len(x.names or ()) > 1 else "accent",
             opacity=0.75,
             outline="ink",
             rows=Members(rows[grouped.order], grouped.start[at], grouped.stop[at]),

@@ -1,13 +1,15 @@
 """Descriptions of one or two attributes. NaN marks a missing value."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.algorithms.threads import Progress, over_blocks, silent
+from engine.algorithms.threads import Progress, silent
 from engine.arrays import Floats, Ints
 
 MOST_BINS = 60
+ROWS_AT_ONCE = 1024  # a block this small stays in the cache
 
 
 def bin_edges(values: Floats, bins: int | None = None) -> Floats:
@@ -45,18 +47,25 @@ class Box(NamedTuple):
 
 def correlations(columns: list[Floats], progress: Progress = silent) -> Floats:
     """Pearson's r for each pair, over the rows that have both. NaN where either is constant there."""
-    centres = np.array([values[np.isnan(values).argmin()] if len(values) else 0.0 for values in columns])
-
-    def moments(start: int, stop: int) -> Floats:
-        # Measuring from one of the column's own values keeps the digits of data far from zero.
-        x = np.array([values[start:stop] for values in columns]) - centres[:, None]
-        absent = np.isnan(x)
-        x[absent] = 0.0
-        present = 1.0 - absent
-        return np.array([present @ present.T, x @ present.T, (x * x) @ present.T, x @ x.T])
-
-    blocks = over_blocks(moments, len(columns[0]), 20_000, progress)
-    n, sums, squares, products = sum(blocks, np.zeros((4, len(columns), len(columns))))
+    count, length = len(columns), len(columns[0])
+    gaps = [np.isnan(values) for values in columns]
+    # Measuring from one of the column's own values keeps the digits of data far from zero.
+    centres = [values[gap.argmin()] if length else 0.0 for values, gap in zip(columns, gaps, strict=True)]
+    # Complete columns share one mask of present rows, so they cost little more than the cross products.
+    incomplete = np.array([gap.any() for gap in gaps])
+    masks = [np.zeros(length, bool), *compress(gaps, incomplete)]
+    mask_of = incomplete.cumsum() * incomplete
+    moments, products = np.zeros((2 * count + len(masks), len(masks))), np.zeros((count, count))
+    for start in range(0, length, ROWS_AT_ONCE):
+        block = slice(start, start + ROWS_AT_ONCE)
+        x = np.array([values[block] - centre for values, centre in zip(columns, centres, strict=True)])
+        x[np.isnan(x)] = 0.0
+        present = np.array([~mask[block] for mask in masks], float)
+        moments += np.vstack([x, x * x, present]) @ present.T
+        products += x @ x.T
+        progress(start / length)
+    sums, squares, overlaps = np.split(moments[:, mask_of], [count, 2 * count])
+    n = overlaps[mask_of]
     scatter = n * squares - sums**2
     spread = np.sqrt(np.where(scatter > 1e-13 * n * squares, scatter, np.nan))
     return np.clip((n * products - sums * sums.T) / (spread * spread.T), -1, 1)
@@ -82,6 +91,19 @@ def cramers_v(counts: Floats | Ints) -> float:
     return float(
         np.sqrt(((counts - expected) ** 2 / expected).sum() / counts.sum() / (min(counts.shape) - 1))
     )
+
+
+def pair_separation(x: Floats, groups: Ints) -> Floats:
+    """Pillai's trace for each pair of the complete columns x (n, d): how well they tell the groups apart.
+
+    Unlike the columns' own shares, it rewards a second column for separating groups that the first cannot.
+    """
+    z = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
+    members = np.unique(groups)[:, None] == groups
+    means = members @ z / np.sqrt(members.sum(axis=1, keepdims=True) * len(x))
+    between, r = means.T @ means, z.T @ z / len(x)
+    shares = between.diagonal()
+    return (shares[:, None] + shares - 2 * r * between) / np.maximum(1 - r**2, 0.1)  # near copies gain little
 
 
 def explained_share(values: Floats, groups: Ints) -> float:
