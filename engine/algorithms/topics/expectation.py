@@ -12,7 +12,7 @@ ENTRIES_WORTH_THREADS = 100_000
 BLOCKS = 2  # each needs its own (words, k) tally
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 def _share_out(
     ends: Ints, words: Ints, counts: Floats, theta: Floats, phi: Floats, by_document: Floats, by_word: Floats
 ) -> float:
@@ -20,7 +20,7 @@ def _share_out(
     log_likelihood = 0.0
     for document in range(len(theta)):
         for entry in range(ends[document], ends[document + 1]):
-            word = words[entry]
+            word = np.uintp(words[entry])  # unsigned, so that no negative index is looked for
             chance = 0.0
             for topic in range(k):
                 chance += theta[document, topic] * phi[word, topic]

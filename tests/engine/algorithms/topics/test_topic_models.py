@@ -4,12 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from scipy.special import digamma
+from scipy.special import digamma, gammaln
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 
 from engine.algorithms.topics import expectation
 from engine.algorithms.topics.factors import random_start
-from engine.algorithms.topics.lda import lda_steps
+from engine.algorithms.topics.lda import gamma_terms, lda_steps
 from engine.algorithms.topics.nmf import nmf_steps
 from engine.algorithms.topics.plsa import plsa_steps
 
@@ -81,3 +81,11 @@ def test_threads_share_out_the_same_counts(monkeypatch):
     np.testing.assert_allclose(split.by_document, alone.by_document)
     np.testing.assert_allclose(split.by_word, alone.by_word)
     np.testing.assert_allclose(split.objective, alone.objective)
+
+
+@given(st.floats(-4, 9))
+def test_gamma_terms_match_scipy(power):
+    values = np.array([10.0**power, 1.0, 0.3])
+    digammas, total = gamma_terms(values)
+    np.testing.assert_allclose(digammas, digamma(values), rtol=1e-11, atol=1e-11)
+    np.testing.assert_allclose(total, gammaln(values).sum(), rtol=1e-11, atol=1e-10)
