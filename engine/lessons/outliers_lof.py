@@ -67,7 +67,7 @@ def against_distance(points: Prepared, neighbours: Neighbours, scoring: Scoring,
         Axis(_("k-th distance")),
         Axis("LOF"),
         [Rule("y", verdict.cut, colour="bad"), *marks],
-        caption=_("Top left: local outliers that kNN misses"),
+        caption=_("Flagged on the left: outliers that kNN misses"),
     )
 
 
