@@ -39,6 +39,9 @@ MISSING_AMONG_VALUES = frozenset(
     )
 )
 MOST_EXACT_DIGITS = 15
+# Spreadsheets number the days. These are the numbers from 1927 to 2173, and that of 1 January 1970.
+DAY_NUMBERS = (10_000, 100_000)
+EPOCH_DAY_NUMBER = 25_569
 
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?|[+-]?(?:[iI]nf(?:inity)?|INF)", re.ASCII)
 _CURRENCY = r"US\$|R\$|[$€£¥₹]|USD|EUR|GBP|CNY|RMB|CHF"

@@ -1,16 +1,19 @@
 """A table, with a lesson's results beside it, as a Qt item model. Cells are formatted only when drawn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QTextDocumentFragment
+from PySide6.QtGui import QColor, QGuiApplication
 
 from engine.arrays import Ints
+from engine.data.edits.columns import free_name
 from engine.data.table import ROLE_LABELS, TYPE_LABELS, Column, Table
 from engine.text import _
 from workbench.language import tr
+from workbench.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -19,11 +22,6 @@ DETAIL = ItemRole.UserRole  # the header's second line
 MOST_SHOWN_LETTERS = 200
 MOST_TOOLTIP_LETTERS = 1000
 SHOWN_DIGITS = 7
-
-
-def plain_tooltip(text: str) -> str:
-    """Tooltips are always open to rich text, so the user's own text is escaped."""
-    return QTextDocumentFragment.fromPlainText(text[:MOST_TOOLTIP_LETTERS]).toHtml()
 
 
 class TableModel(QAbstractTableModel):
@@ -55,11 +53,12 @@ class TableModel(QAbstractTableModel):
             self.sorted_by = None
             self.endResetModel()
             return False
-        results = self.results if rows == self._rows else ()  # they stay until the lesson brings new ones
+        if self.sorted_by and self.sorted_by[0] not in table:
+            self.sorted_by = None
         if self.order is not None and rows > self._rows:
             self.order = np.concatenate([self.order, np.arange(len(before), len(table))])
         self.table = table
-        self._show_columns((*table.columns, *results))
+        self._show_columns(table.columns)
         if rows > self._rows:
             self.beginInsertRows(ROOT, self._rows, rows - 1)
             self._rows = rows
@@ -67,9 +66,14 @@ class TableModel(QAbstractTableModel):
         return True
 
     def show_results(self, results: Sequence[Column]) -> None:
-        self._show_columns(
-            (*self.table.columns, *(each for each in results if len(each.values) == len(self.table)))
+        """A result that shares a column's name is shown under the name it would get if added."""
+        table = self.table
+        named = (
+            replace(each, name=free_name(each.name, table)) if each.name in table else each
+            for each in results
+            if len(each.values) == len(table)
         )
+        self._show_columns((*table.columns, *named))
 
     def show_order(self, order: Ints | None, sorted_by: tuple[str, bool] | None = None) -> None:
         self.order, self.sorted_by = order, sorted_by
@@ -106,6 +110,8 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         return (
             flags | Qt.ItemFlag.ItemIsEditable
@@ -122,7 +128,7 @@ class TableModel(QAbstractTableModel):
         if row >= len(column.values):
             return "" if role == ItemRole.EditRole else None
         if role == ItemRole.BackgroundRole:
-            strength = 0.22 * self._is_marked[row] + 0.09 * self.is_result(index.column())
+            strength = 0.18 * self._is_marked[row] + 0.08 * self.is_result(index.column())
             return _tint(strength) if strength else None
         text = column.text(row)
         if role == ItemRole.ForegroundRole:
@@ -130,7 +136,7 @@ class TableModel(QAbstractTableModel):
         if role == ItemRole.DisplayRole:
             return _shortened(column, row, text) if text else "?"
         if role == ItemRole.ToolTipRole:
-            return plain_tooltip(text) if len(text) > SHOWN_DIGITS else None
+            return tooltip(tr(text)[:MOST_TOOLTIP_LETTERS]) if len(text) > SHOWN_DIGITS else None
         return text
 
     def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
@@ -151,7 +157,7 @@ class TableModel(QAbstractTableModel):
         if role == DETAIL:
             return self._detail(section)
         if role == ItemRole.ToolTipRole:
-            return plain_tooltip(f"{name}\n{self._detail(section)}")
+            return tooltip(f"{name} · {self._detail(section)}")
         if role == ItemRole.AccessibleTextRole:
             return f"{name}, {self._detail(section)}"
         return None
@@ -202,7 +208,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def _tint(strength: float) -> QColor:
-    colour = QGuiApplication.palette().highlight().color()
+    colour = QGuiApplication.palette().accent().color()
     colour.setAlphaF(strength)
     return colour
 

@@ -91,6 +91,7 @@ def add_results(table: Table, results: Sequence[Column], role: Role = "ignored")
     joined = add_columns(table, results, "ignored")
     added = joined.columns[len(table.columns) :]
     if role == "target":
+        joined = set_role(joined, [column.name for column in table.with_role("target")], "ignored")
         return set_role(joined, [next((each for each in added if each.is_categorical), added[0]).name], role)
     if role == "feature":
         joined = set_role(joined, [column.name for column in table.with_role("feature")], "ignored")

@@ -7,7 +7,13 @@ from math import isnan, nan
 import numpy as np
 
 from engine.data.edits.columns import with_columns
-from engine.data.spelling import is_missing_among_values, read_date, read_number
+from engine.data.spelling import (
+    DAY_NUMBERS,
+    EPOCH_DAY_NUMBER,
+    is_missing_among_values,
+    read_date,
+    read_number,
+)
 from engine.data.table import Column, ColumnType, Table
 from engine.errors import InputError
 from engine.text import _
@@ -60,6 +66,9 @@ def _converted(column: Column, type: ColumnType) -> Column:
         return replace(column, type=type)
     if column.type == "datetime":  # days since 1970, so that differences are in days
         return replace(column, type=type, values=column.values / 86400)
+    present = column.values[~column.missing]
+    if column.is_numeric and ((present >= DAY_NUMBERS[0]) & (present < DAY_NUMBERS[1])).all():
+        return replace(column, type=type, values=((column.values - EPOCH_DAY_NUMBER) * 86400).round())
     codes, levels = column.categories()
     values = [read_value(_as_date(level) if type == "datetime" else level, type) for level in levels]
     if levels and all(map(isnan, values)):

@@ -80,8 +80,8 @@ def _read_path(path: Path, reading: Reading) -> Table:
 
             columns = grid_columns(read_sheet(path, reading), reading)
         else:
-            head_only = reading.head_only and ".arff" not in path.name.lower()
-            columns = _text_columns(files.file_bytes(path, head_only), reading)
+            reading.head_only &= ".arff" not in path.name.lower()
+            columns = _text_columns(files.file_bytes(path, reading), reading)
         return _table(columns, Path(path.name.removesuffix(".gz")).stem, reading)
 
 

@@ -1,5 +1,6 @@
 """Points out what looks wrong in typed columns, and changes nothing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from unicodedata import normalize
@@ -7,6 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from engine.data.readers.reading import Reading, quoted_list
+from engine.data.spelling import DAY_NUMBERS
 from engine.data.table import Column, number_text
 from engine.errors import Fix
 from engine.text import _, listing
@@ -14,6 +16,7 @@ from engine.text import _, listing
 LOW_CODES = (-9, -99, -200, -888, -999, -9999, -99999, -999999, -99.9, -99.99, -999.9, -999.99, -9999.9)
 HIGH_CODES = (99, 999, 9999, 99999, 999999, 9999999, 999.9, 9999.9)
 MOST_COMPARED_LEVELS = 200
+DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|day|born|birthday|dob|datum)(?![a-z]))|[a-z]Date|日期|生日")
 
 
 def check_columns(columns: Sequence[Column], reading: Reading) -> None:
@@ -31,6 +34,13 @@ def check_columns(columns: Sequence[Column], reading: Reading) -> None:
             ),
             Fix(_("Treat {code} as missing", code=text), {"missing": [*reading.options.missing, text]}),
         )
+    if serials := [column.name for column in columns if _may_be_day_numbers(column)]:
+        reading.warn(
+            _(
+                "The numbers in {names} may be spreadsheet dates. If so, set the column type to date and time.",
+                names=quoted_list(serials),
+            )
+        )
     if twins := [each for column in columns if column.type == "nominal" for each in _twins(column)]:
         reading.warn(
             _(
@@ -38,6 +48,12 @@ def check_columns(columns: Sequence[Column], reading: Reading) -> None:
                 values=listing(twins, 3),
             )
         )
+
+
+def _may_be_day_numbers(column: Column) -> bool:
+    if not (column.is_numeric and DATE_NAME.search(column.name)) or column.missing.all():
+        return False
+    return bool(DAY_NUMBERS[0] <= np.nanmin(column.values) and np.nanmax(column.values) < DAY_NUMBERS[1])
 
 
 def _missing_codes(column: Column) -> list[float]:

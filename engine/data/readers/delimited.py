@@ -85,7 +85,9 @@ def _grid(data: bytes, dialect: Dialect, reading: Reading) -> Grid:
     head = _irregular(_tidied(data[:head_end], dialect), dialect)
     parser = BlockParser.like(head, dialect.separator, dialect.quotes, reading.options)
     require_size(data.count(b"\n") - 1, parser.width)
-    spans = list(pairwise(_cuts(data, head_end, max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * parser.width), dialect)))
+    spans = list(
+        pairwise(_cuts(data, head_end, max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * parser.width), dialect))
+    )
 
     def parse(span: tuple[int, int], written: int | None = None) -> Grid:
         block = _tidied(data[span[0] : span[1]], dialect)

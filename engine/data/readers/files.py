@@ -23,13 +23,15 @@ def first_bytes(path: Path) -> bytes:
         return file.read(8)
 
 
-def file_bytes(path: Path, head_only: bool = False) -> bytes:
+def file_bytes(path: Path, reading: Reading) -> bytes:
     """A text file's contents, unpacked if gzipped. The limits are checked before any of it is kept."""
     require_bytes(path.stat().st_size)
     with (gzip.open if first_bytes(path).startswith(b"\x1f\x8b") else open)(path, "rb") as file:
-        if head_only:
+        if reading.head_only:
             head = file.read(PREVIEW_BYTES) + file.readline(PIECE_BYTES)
-            return head + file.read(len(head) % 2 * head.startswith(UTF16_MARKS))
+            head += file.read(len(head) % 2 * head.startswith(UTF16_MARKS))
+            reading.head_only = bool(file.read(1))
+            return head
         size = lines = 0
         while piece := file.read(PIECE_BYTES):
             size, lines = size + len(piece), lines + piece.count(b"\n")

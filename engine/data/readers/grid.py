@@ -21,6 +21,10 @@ def factorised(strings: Sequence[str]) -> tuple[Ints, list[str]]:
     return np.fromiter(map(code_of.__getitem__, strings), np.int32, len(strings)), list(code_of)
 
 
+def _tidy(string: str) -> str:
+    return normalize("NFC", string.strip(PADDING)).replace("\xa0", " ")
+
+
 @dataclass(frozen=True)
 class Cells:
     """A column of cells. Each is `strings[code]`; or, where the code is -1, a number or empty (NaN)."""
@@ -47,7 +51,7 @@ class Cells:
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
         """The parts end to end, with the padding round each string removed."""
-        stripped = [normalize("NFC", string.strip(PADDING)) for part in parts for string in part.strings]
+        stripped = [_tidy(string) for part in parts for string in part.strings]
         recode, strings = factorised(["", *stripped])
         codes, start = [], 1
         for part in parts:

@@ -21,6 +21,7 @@ MOST_PREAMBLE_ROWS = 15
 MOST_NOTE_ROWS = 40
 LONGEST_NAME = 60
 NOTE = re.compile(r"#|//|\*|©|\(\d+ rows?|(?:notes?|sources?|data source)\b|注|备注|来源|数据来源|说明", re.I)
+RULE = re.compile(r"[-=–—]+(?: [-=–—]+)+")  # an underline, or a row of units with none to give
 TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|average|mean|summe|合计|总计|平均值?)[:：]?", re.I)
 
 
@@ -103,9 +104,8 @@ def find_layout(grid: Grid, reading: Reading) -> Layout:
         reading.inform(_("Empty rows inside the table were skipped: {count:,}.", count=gaps))
     if header is not None and len(rows):
         rows = _without_repeats(grid, header, rows, reading)
-        if grid.lengths[header] + 1 == grid.lengths[rows].min() and _is_full(
-            grid, grid.lengths[header], rows
-        ):
+        named = grid.lengths[header]
+        if len(rows) and grid.lengths[rows].min() == named + 1 and _is_full(grid, named, rows):
             names = ["", *names[:-1]]  # R writes no name above its row names
         if reading.found.get("separator") == "space":
             names = [name.removeprefix("#") for name in names]
@@ -160,6 +160,8 @@ def _after_preamble(survey: Survey, top: list[int]) -> list[int]:
         is_fresh = row > top[at - 1] + 1 and survey.row(row) not in map(survey.row, top[:at])
         if is_fresh and survey.is_all_words(row) and survey.shape(row).inside >= survey.usual:
             is_under_names = survey.is_all_words(top[0]) and survey.shape(top[0]).inside >= survey.usual > 2
+            if at == 1 and top[2] == row + 1:  # the only gap follows the first row, so that is a title
+                is_under_names = False
             return top if is_under_names or NOTE.match(survey.first_text(row)) else top[at:]
     return top
 
@@ -200,7 +202,8 @@ def _top_of_values(survey: Survey, top: list[int], reading: Reading) -> tuple[in
         return None, next((row for row in above if survey.shape(row).values), (below or top)[0])
     is_units = header + 1 in named and survey.shape(header + 1).values == 0 and bool(below)
     is_units = is_units and (survey.shape(header + 1).words > 1 or "(" in survey.line(header + 1))
-    return header, header + 1 + is_units
+    is_ruled = header + 1 in top[:-1] and bool(RULE.fullmatch(survey.line(header + 1)))
+    return header, header + 1 + (is_units or is_ruled)
 
 
 def _is_word(text: str) -> bool:

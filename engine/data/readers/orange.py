@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from engine.data.readers.grid import Grid
 from engine.data.table import Column, Role
 
-HEADER_ROWS = 3
+MOST_TITLE_ROWS = 10
 NUMERIC_TYPES = ("c", "continuous", "numeric", "n", "t", "time")
 CATEGORY_TYPES = ("d", "discrete", "categorical")
 TEXT_TYPES = ("s", "string", "text")
+KNOWN_TYPES = (*NUMERIC_TYPES, *CATEGORY_TYPES, *TEXT_TYPES)
 ROLES: dict[str, Role] = {
     **dict.fromkeys(("class", "c"), "target"),
     **dict.fromkeys(("meta", "m"), "label"),
@@ -26,7 +28,7 @@ class Declaration:
 
     @property
     def is_coded(self) -> bool:
-        return bool(self.type) and self.type not in NUMERIC_TYPES
+        return self.type in (*CATEGORY_TYPES, *TEXT_TYPES) or " " in self.type
 
     def applied(self, column: Column) -> Column:
         role: Role = next((ROLES[flag] for flag in self.flags if flag in ROLES), "feature")
@@ -43,19 +45,43 @@ class Declaration:
         return replace(column, role=role)
 
 
-def declarations(grid: Grid) -> list[Declaration] | None:
-    """One for each column, if the grid has such a header."""
-    if len(grid) < HEADER_ROWS:
-        return None
-    found = [Declaration(type, _words(flags)) for type, flags in zip(grid.row(1), grid.row(2), strict=True)]
-    known = (*NUMERIC_TYPES, *CATEGORY_TYPES, *TEXT_TYPES)
-    are_types = all(each.type in (*known, "") or " " in each.type for each in found)
+@dataclass(frozen=True)
+class Header:
+    row: int  # of the names
+    end: int  # the first row below the header
+    columns: list[Declaration]
+
+
+def find_header(grid: Grid, given: int | None) -> Header | None:
+    """The grid's header, if it is of this kind. `given` is the row of the names, counted from 1."""
+    used = np.flatnonzero(grid.filled[:100])[: MOST_TITLE_ROWS + 3].tolist()
+    for at, (names, types) in enumerate(pairwise(used)):
+        if given not in (None, names + 1):
+            continue
+        # The row of roles may be empty, and so may a stray row above it.
+        for roles in (*used[at + 2 : at + 3], *range(len(grid))[types + 1 : types + 2]):
+            found = [
+                Declaration(type, _words(flags))
+                for type, flags in zip(grid.row(types), grid.row(roles), strict=True)
+            ]
+            if _is_unmistakable(found) or (at == 0 and _is_well_formed(found)):
+                return Header(names, roles + 1, found)
+    return None
+
+
+def _is_unmistakable(found: list[Declaration]) -> bool:
+    has_role = any(flag in ("class", "meta") for each in found for flag in each.flags)
+    return has_role and 2 * sum(each.type in KNOWN_TYPES for each in found) > len(found)
+
+
+def _is_well_formed(found: list[Declaration]) -> bool:
+    are_types = all(each.type in (*KNOWN_TYPES, "") or " " in each.type for each in found)
     flags = [flag for each in found for flag in each.flags]
     are_flags = all(flag in ROLES or "=" in flag for flag in flags)
     # Rows of single letters could be data, so some sign of a header is needed as well.
-    is_marked = any(each.type in known for each in found) or "class" in flags
+    is_marked = any(each.type in KNOWN_TYPES for each in found) or "class" in flags
     is_evident = any(len(flag) > 1 for flag in flags) or not all(each.flags for each in found)
-    return found if are_types and are_flags and is_marked and is_evident else None
+    return are_types and are_flags and is_marked and is_evident
 
 
 def _words(text: str) -> list[str]:

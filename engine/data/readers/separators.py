@@ -31,14 +31,20 @@ def _score(lines: list[str], separator: str) -> float:
     width = max(widths, key=lambda each: (widths[each], each))
     typical = [row for row in rows if len(row) == width]
     share = len(typical) / len(rows)
-    if _is_one_column(rows, typical, separator, share):
+    cut = [line for line in lines[-20:] if separator in line]
+    is_prose = 2 * sum(bool(re.search(r"\w[,;] [a-z]+ \w", line)) for line in cut) > len(cut)
+    if _is_one_column(rows, typical, separator, is_prose):
         return 0.0
     # Commas and spaces also occur inside cells, so they win only when they are clearly more regular.
-    return share * {",": 0.7, " ": 0.4}.get(separator, 1.0) * (1 - 0.5 / width)
+    weight = {",": 0.7, " ": 0.4}.get(separator, 1.0)
+    if share == 1 and separator != " ":  # it also cuts the names, unlike a mark inside one column's cells
+        weight *= 2
+    return share * weight * (1 - 0.5 / width)
 
 
-def _is_one_column(rows: list[list[str]], typical: list[list[str]], separator: str, share: float) -> bool:
+def _is_one_column(rows: list[list[str]], typical: list[list[str]], separator: str, is_prose: bool) -> bool:
     """Whether the separator is only part of what one column holds: names, sentences, dates or 1,5."""
+    share = len(typical) / len(rows)
     cells = [cell.strip() for row in typical[-20:] for cell in row[:50]]
     values = sum(is_value(cell) or is_missing_among_values(cell) for cell in cells) / len(cells)
     lines = [separator.join(row) for row in typical[-20:]]
@@ -51,10 +57,9 @@ def _is_one_column(rows: list[list[str]], typical: list[list[str]], separator: s
         return True
     if values >= 0.3 and len(typical) > 1:
         return False
-    is_prose = sum(bool(re.search(r"\w[,;] \w+ \w", line)) for line in lines) > len(lines) / 2
     lone = sum(len(row) == 1 for row in rows) / len(rows)
     is_headed = len(rows[0]) == len(typical[0])
-    return (lone > 0.5 and not is_headed) or lone > 0.8 or (is_prose and (share < 0.9 or not is_headed))
+    return (lone > 0.5 and not is_headed) or lone > 0.8 or (is_prose and separator in ",;" and share < 0.9)
 
 
 def _is_number(text: str) -> bool:

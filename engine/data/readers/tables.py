@@ -6,7 +6,7 @@ from functools import partial
 from engine.arrays import Ints
 from engine.data.readers.grid import Cells, Grid
 from engine.data.readers.layout import find_layout
-from engine.data.readers.orange import HEADER_ROWS, declarations
+from engine.data.readers.orange import find_header
 from engine.data.readers.reading import Reading, quoted_list
 from engine.data.readers.typed import Typist, Untyped
 from engine.data.table import Column
@@ -14,11 +14,14 @@ from engine.text import _
 
 
 def grid_columns(grid: Grid, reading: Reading) -> list[Column]:
-    declared = declarations(grid) if reading.options.header in (None, 1) else None
+    header = find_header(grid, reading.options.header)
+    declared = header.columns if header else None
     rows: Ints
-    if declared:
-        reading.found["header"] = 1
-        heads, rows = grid.row(0), grid.filled[HEADER_ROWS:].nonzero()[0] + HEADER_ROWS
+    if header:
+        reading.found["header"] = header.row + 1
+        heads, rows = grid.row(header.row), grid.filled[header.end :].nonzero()[0] + header.end
+        if titles := [" ".join(grid.row(row)) for row in grid.filled[: header.row].nonzero()[0]]:
+            reading.inform(_("Rows above the table were skipped: {rows}.", rows=quoted_list(titles, most=2)))
     else:
         layout = find_layout(grid, reading)
         heads, rows = layout.names, layout.rows

@@ -80,7 +80,7 @@ class Commands:
         ):
             add_entry(menu, label, partial(self._edit_rows, label, function, selection), len(selection))
 
-    def add_results(self, role: Role = "ignored") -> None:
+    def add_results(self, role: Role) -> None:
         results = self._editor.document.results
         self._editor.edit(
             _("Add results as columns"), columns.add_results, results, role, sets_roles=role != "ignored"

@@ -8,17 +8,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QItemSelectionRange, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.arrays import Ints
 from engine.data.edits import cells
 from engine.data.edits.rows import sorted_rows
-from engine.data.table import Column
+from engine.data.table import Column, Role
 from engine.text import _
+from workbench import widgets
 from workbench.jobs.tasks import Tasks
 from workbench.language import tr
 from workbench.models.document import NO_ROWS, Document
-from workbench.models.table import TableModel, plain_tooltip
+from workbench.models.table import TableModel
 from workbench.panels.data.commands import Commands, add_entry
 from workbench.panels.data.editor import SORTING, WORK_PER_WORD, Editor, copying, rewording
 from workbench.panels.data.view import TableView
@@ -35,14 +36,12 @@ class DataPanel(QWidget):
         self._is_selecting = False  # the view and the document each pass their selection to the other
         self.model = TableModel(self, editable=True)
         self.view = TableView(self.model, tr(_("Data table")))
-        self.size_label, self.remark = (QLabel(textFormat=Qt.TextFormat.PlainText) for _each in range(2))
-        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.size_label = widgets.label(look="muted")
+        self.remark, self.refusal = widgets.Line(), widgets.Line(look="error")
         self.rows_button = self._menu_button(_("Rows"), self._fill_row_menu)
         self.column_button = self._menu_button(_("Column"), self._fill_column_menu)
         self.missing_button = self._menu_button(_("Missing values"), self._fill_missing_menu)
         self.results_button = self._menu_button(_("Add results as columns"), self._fill_results_menu)
-        self.results_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self.results_button.clicked.connect(lambda: self._commands.add_results())
         self._lay_out()
         self._connect()
         self._show_table()
@@ -50,18 +49,10 @@ class DataPanel(QWidget):
         self._show_selection()
 
     def _lay_out(self) -> None:
-        tools = QHBoxLayout()
-        tools.setContentsMargins(4, 1, 4, 1)
-        tools.setSpacing(8)
-        for widget in (self.rows_button, self.column_button, self.missing_button, self.size_label):
-            tools.addWidget(widget)
-        tools.addWidget(self.remark, stretch=1)
-        tools.addWidget(self.results_button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(tools)
-        layout.addWidget(self.view)
+        buttons = self.rows_button, self.column_button, self.missing_button, self.results_button
+        tools = widgets.row(*buttons, self.remark, self.refusal, self.size_label, spacing=6)
+        tools.setContentsMargins(2, 1, 8, 1)
+        self.setLayout(widgets.column(tools, self.view, spacing=0))
 
     def _connect(self) -> None:
         document, view = self._document, self.view
@@ -85,7 +76,8 @@ class DataPanel(QWidget):
 
     def _menu_button(self, label: str, fill: Callable[[QMenu], None]) -> QToolButton:
         button = QToolButton(autoRaise=True)
-        button.setText(tr(label))
+        button.setText(f"{tr(label)} ▾")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setAccessibleName(tr(label))
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(button)
@@ -117,9 +109,13 @@ class DataPanel(QWidget):
         self._say(tr(_("Type in the row marked + to add a row.")) if table.columns and not len(table) else "")
 
     def _show_results(self) -> None:
-        self.model.show_results(self._document.results)
+        model = self.model
+        model.show_results(self._document.results)
         self.view.fit_columns()
-        self.results_button.setEnabled(bool(self.model.results))
+        self.results_button.setEnabled(bool(model.results))
+        for column in model.results:
+            if model.sorted_by and model.sorted_by[0] == column.name:
+                self._sort(column, model.sorted_by[1])
 
     def _show_selection(self) -> None:
         table, selection = self._editor.table, self._document.selection
@@ -136,11 +132,12 @@ class DataPanel(QWidget):
         self.size_label.setText(tr(size if table.columns else _("This lesson uses no table.")))
 
     def _say(self, text: str, is_refusal: bool = False) -> None:
-        font = self.font()
-        font.setBold(is_refusal)
-        self.remark.setFont(font)
-        self.remark.setText(f"⚠ {text}" if is_refusal else text)
-        self.remark.setToolTip(plain_tooltip(text) if text else "")
+        """A refusal also takes the room of the table's size, until the next edit."""
+        self.remark.say("" if is_refusal else text)
+        self.refusal.say(text if is_refusal else "")
+        self.remark.setHidden(is_refusal)
+        self.size_label.setHidden(is_refusal)
+        self.refusal.setVisible(is_refusal)
 
     def _ranges(self) -> list[QItemSelectionRange]:
         selection = self.view.selectionModel().selection()
@@ -169,7 +166,7 @@ class DataPanel(QWidget):
     def _fill_column_menu(self, menu: QMenu, chosen: list[Column] | None = None) -> None:
         chosen = chosen or self._chosen_columns()
         title = chosen[0].name[:40] if len(chosen) == 1 else tr(_("{count} columns", count=len(chosen)))
-        menu.addAction(title.replace("&", "&&")).setEnabled(False)
+        menu.addAction(widgets.caption(title)).setEnabled(False)
         self._commands.fill_column_menu(menu, chosen)
 
     def _fill_missing_menu(self, menu: QMenu) -> None:
@@ -186,10 +183,19 @@ class DataPanel(QWidget):
         add_entry(menu, _("Add a row"), self._go_to_spare_row)
 
     def _fill_results_menu(self, menu: QMenu) -> None:
-        add_entry(menu, _("Add them as the only features"), partial(self._commands.add_results, "feature"))
-        add_entry(
-            menu, _("Add them with the first as the target"), partial(self._commands.add_results, "target")
-        )
+        roles: dict[Role, str] = {
+            "ignored": _("Add them beside the data"),
+            "feature": _("Add them as the only features"),
+            "target": _("Add the cluster or class as the target"),
+        }
+        for role, label in roles.items():
+            add_entry(menu, label, partial(self._commands.add_results, role))
+        menu.addSeparator()
+        add_entry(menu, _("Scroll to the results"), self._scroll_to_results)
+
+    def _scroll_to_results(self) -> None:
+        position = self.view.header.sectionPosition(len(self.model.table.columns))
+        self.view.horizontalScrollBar().setValue(position)
 
     def _popup(self, position: QPoint) -> QMenu:
         menu = QMenu(self)
@@ -203,7 +209,6 @@ class DataPanel(QWidget):
             return
         menu, column = self._popup(self.view.header.mapToGlobal(point)), self.model.columns[at]
         if self.model.is_result(at):
-            add_entry(menu, _("Add results as columns"), self._commands.add_results)
             self._fill_results_menu(menu)
         else:
             chosen = self._chosen_columns()

@@ -10,7 +10,7 @@ from PySide6.QtCore import (
     Signal,
     SignalInstance,
 )
-from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.models.table import DETAIL, Index, TableModel
+from workbench.style import current_theme
 
 PADDING = 6
 WIDEST_COLUMN = 240
@@ -60,10 +61,10 @@ class Header(QHeaderView):
         is_special = self._model.is_result(section) or column.role == "target"
         ink = palette.placeholderText() if column.role == "ignored" else palette.windowText()
         painter.fillRect(rect, palette.window())
-        painter.setPen(palette.mid().color())
+        painter.setPen(QColor(current_theme().faint))
         painter.drawPolyline([rect.bottomLeft(), rect.bottomRight(), rect.topRight()])
         line = rect.adjusted(PADDING, 1, -PADDING // 2, 0)
-        inks = ink, palette.highlight() if is_special else palette.placeholderText()
+        inks = ink, palette.accent() if is_special else palette.placeholderText()
         for text, font, brush in zip(self.lines(section), self.fonts(), inks, strict=True):
             metrics = QFontMetrics(font)
             line.setHeight(metrics.height())
@@ -105,6 +106,7 @@ class TableView(QTableView):
         self.setAccessibleName(name)
         self.setItemDelegate(CellEditors(self))
         self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -65,7 +65,9 @@ def test_open_document(tmp_path, contents):
     with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<office:body><table:table table:name="S">{body}</table:table></office:body>')
+        archive.writestr(
+            "content.xml", f'<office:body><table:table table:name="S">{body}</table:table></office:body>'
+        )
     assert contents(read(tmp_path / "book.ods")) == {"a": ["x", "y"], "b": ["1.5", "2"]}
 
 
@@ -112,12 +114,36 @@ def test_orange_header(load):
     assert (table["grade"].values.tolist(), table["x"].missing_count) == ([1, 0], 1)
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Flowers\n\nsize\tkind\tnote\nc\td\ts\n\tclass\tmeta\n",
+        "size\tkind\tnote\nc\td\ts\n  \n\tclass\tmeta\n",
+        "size\tkind\tnote\nc\td\tchecked\n\tclass\tchecked\n",
+        "size\tkind\tnote\nc\td\ts\n\t\t\n",
+    ],
+)
+def test_an_orange_header_survives_hand_editing(load, contents, head):
+    table = load(head + "1.5\t1\tx\n2.5\t2\ty\n", "data.tab")
+    assert contents(table) == {"size": ["1.5", "2.5"], "kind": ["1", "2"], "note": ["x", "y"]}
+    assert table["kind"].type == "nominal"
+
+
 def test_a_folder_of_documents(tmp_path, contents, notice):
-    for name, data in {"food/a.txt": "好吃的饺子".encode("gbk"), "sport/b.TXT": b"A goal.\r\n", "x.pdf": b"", ".git/c.txt": b"c"}.items():
+    for name, data in {
+        "food/a.txt": "好吃的饺子".encode("gbk"),
+        "sport/b.TXT": b"A goal.\r\n",
+        "x.pdf": b"",
+        ".git/c.txt": b"c",
+    }.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)
     table = read(tmp_path)
-    assert contents(table) == {"document": ["food/a", "sport/b"], "text": ["好吃的饺子", "A goal."], "category": ["food", "sport"]}
+    assert contents(table) == {
+        "document": ["food/a", "sport/b"],
+        "text": ["好吃的饺子", "A goal."],
+        "category": ["food", "sport"],
+    }
     assert [each.role for each in table.columns] == ["label", "feature", "target"]
     assert notice(table, "x.pdf")
 

@@ -45,6 +45,8 @@ SAID = {
     "long title over spaces": ("A list of all the staff\n" + CLEAN.replace(",", " "), "A list"),
     "groups above": (",measures,\n" + CLEAN, "measures"),
     "units": (CLEAN.replace("height\n", "height\n-,years,m\n"), "years"),
+    "dashes for units": (CLEAN.replace("height\n", "height\n,-,-\n"), "- -"),
+    "underline": (CLEAN.replace("height\n", "height\n----,---,---\n"), "----"),
     "note": (CLEAN + "\nCollected in May\n", "Collected"),
     "note with no gap": (CLEAN + "Source: a survey,,\n", "Source"),
     "total": (CLEAN + "Total,155,6.85\n", "Total"),
@@ -70,7 +72,14 @@ def test_what_is_skipped_is_said(load, contents, notice, variant):
 
 @pytest.mark.parametrize(
     ("word", "encoding"),
-    [("销量", "gbk"), ("男", "gbk"), ("Zürich", "cp1252"), ("°C", "cp1252"), ("Größe €", "cp1252"), ("it’s", "cp1252")],
+    [
+        ("销量", "gbk"),
+        ("男", "gbk"),
+        ("Zürich", "cp1252"),
+        ("°C", "cp1252"),
+        ("Größe €", "cp1252"),
+        ("it’s", "cp1252"),
+    ],
 )
 def test_one_late_word_settles_the_encoding(load, notice, word, encoding):
     table = load(("a,b\n" + "x,1\n" * 3000 + f"{word},2\n").encode(encoding))
@@ -96,16 +105,24 @@ def test_a_wrong_encoding_is_refused_and_any_right_one_accepted(load):
         ("1,2\n3,4\n", {"Column 1": ["1", "3"], "Column 2": ["2", "4"]}),
         ("a,x\nb,x\na,y\n", {"Column 1": ["a", "b", "a"], "Column 2": ["x", "x", "y"]}),
         ("sky,play\nsun,no\nrain,no\n", {"sky": ["sun", "rain"], "play": ["no", "no"]}),
-        ("land,2019,2020\nPeru,3,4\nChad,5,6\n", {"land": ["Peru", "Chad"], "2019": ["3", "5"], "2020": ["4", "6"]}),
+        (
+            "land,2019,2020\nPeru,3,4\nChad,5,6\n",
+            {"land": ["Peru", "Chad"], "2019": ["3", "5"], "2020": ["4", "6"]},
+        ),
         (",0,1\n0,0.5,0.1\n1,0.2,0.7\n", {"Column 1": ["0", "1"], "0": ["0.5", "0.2"], "1": ["0.1", "0.7"]}),
         (",v\n0,5\n1,7\n", {"Column 1": ["0", "1"], "v": ["5", "7"]}),
         ("x y\nr1 1 2\nr2 3 4\n", {"Column 1": ["r1", "r2"], "x": ["1", "3"], "y": ["2", "4"]}),
         ("a,a,,a\n1,2,3,4\n", {"a": ["1"], "a (2)": ["2"], "Column 3": ["3"], "a (3)": ["4"]}),
-        ("n,a,b\nAl,1,2\nBo,3,4\nCy,,\n", {"n": ["Al", "Bo", "Cy"], "a": ["1", "3", ""], "b": ["2", "4", ""]}),
+        (
+            "n,a,b\nAl,1,2\nBo,3,4\nCy,,\n",
+            {"n": ["Al", "Bo", "Cy"], "a": ["1", "3", ""], "b": ["2", "4", ""]},
+        ),
         ('n,s\n1,"two\nlines, ""so"""\n2,5" disk\n', {"n": ["1", "2"], "s": ['two\nlines, "so"', '5" disk']}),
         ('n,s\n1,"a \\"b\\" c"\n2,d\n', {"n": ["1", "2"], "s": ['a "b" c', "d"]}),
         ('n\ts\n1\t"Hi" he said\n2\tno\n', {"n": ["1", "2"], "s": ['"Hi" he said', "no"]}),
         ('n,s\n1,"a "" , ""b"\n2,c\n', {"n": ["1", "2"], "s": ['a " , "b', "c"]}),
+        ("n,tags\n1,a;b;c\n2,d;e;f\n3,g;h;i\n", {"n": ["1", "2", "3"], "tags": ["a;b;c", "d;e;f", "g;h;i"]}),
+        ("n,city\n1,New\xa0York\n2,New York\n", {"n": ["1", "2"], "city": ["New York", "New York"]}),
         ("a,b\n", {"a": [], "b": []}),
     ],
 )
@@ -114,7 +131,11 @@ def test_small_tables(load, contents, text, wanted):
 
 
 def test_lines_of_prose_are_documents(load):
-    lines = ["The cat sat on the mat, and slept.", "A dog ran over the hill.", "Rain fell, then the sun came out."]
+    lines = [
+        "The cat sat on the mat, and slept.",
+        "A dog ran over the hill.",
+        "Rain fell, then the sun came out.",
+    ]
     (column,) = load("\n".join(lines), "notes.txt").columns
     assert (column.type, list(column.levels)) == ("text", lines)
 
@@ -140,13 +161,19 @@ def test_an_open_quotation_never_swallows_rows(load):
 
 
 def test_options_may_be_typed_strings(load, contents):
-    table = load("junk;x\nv;w\n-200;1,5\n3;-999\n", separator=";", decimal=",", header="2", missing="-200,-999")
+    table = load(
+        "junk;x\nv;w\n-200;1,5\n3;-999\n", separator=";", decimal=",", header="2", missing="-200,-999"
+    )
     assert contents(table) == {"v": ["", "3"], "w": ["1.5", ""]}
 
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"sep": ","}, "no import option"), ({"header": 9}, "last row is 5"), ({"encoding": "rot13"}, "Encoding")],
+    [
+        ({"sep": ","}, "no import option"),
+        ({"header": 9}, "last row is 5"),
+        ({"encoding": "rot13"}, "Encoding"),
+    ],
 )
 def test_bad_options_are_named(load, options, words):
     with pytest.raises(InputError, match=words):

@@ -82,7 +82,11 @@ def test_loading_reports_progress_and_can_be_cancelled(in_blocks):
 
 @pytest.mark.parametrize(
     ("limit", "most", "words"),
-    [("MOST_ROWS", 100, "rows or more; the limit is 100"), ("MOST_CELLS", 1000, "limit is 1,000"), ("MOST_BYTES", 2000, "MB")],
+    [
+        ("MOST_ROWS", 100, "rows or more; the limit is 100"),
+        ("MOST_CELLS", 1000, "limit is 1,000"),
+        ("MOST_BYTES", 2000, "MB"),
+    ],
 )
 def test_a_file_that_unpacks_past_a_limit_is_refused(load, monkeypatch, limit, most, words):
     monkeypatch.setattr(limits, limit, most)
@@ -95,5 +99,10 @@ def test_a_preview_shows_the_start_and_what_was_worked_out(tmp_path):
     path.write_text("Title\na;b\n" + '1,5;"x\ny"\n' * 40_000, encoding="utf-16")
     shown = preview(str(path), {})
     assert (len(shown.table), shown.table["a"].values[0]) == (100, 1.5)
-    assert {"encoding": "utf-16", "separator": "semicolon", "decimal": "comma", "header": 2}.items() <= shown.found.items()
+    assert {
+        "encoding": "utf-16",
+        "separator": "semicolon",
+        "decimal": "comma",
+        "header": 2,
+    }.items() <= shown.found.items()
     assert "not UTF-8" in preview(str(path), {"encoding": "utf-8"}).refusal

@@ -30,7 +30,10 @@ def texts(table, name="v"):
         (["12%", "7.5 %", "0"], [0.12, 0.075, 0]),
         (["$1,200.50", "-$3", "($4)"], [1200.5, -3, -4]),
         (["65kg", "70 kg"], [65, 70]),
-        (["−1", "２.５", "3-", "1e3", "1E-2", "+4", ".5", "5.", "-inf"], [-1, 2.5, -3, 1000, 0.01, 4, 0.5, 5, -np.inf]),
+        (
+            ["−1", "２.５", "3-", "1e3", "1E-2", "+4", ".5", "5.", "-inf"],
+            [-1, 2.5, -3, 1000, 0.01, 4, 0.5, 5, -np.inf],
+        ),
         (["1", "NA", "n/a", "?", "#DIV/0!", "-", "None", "", "null", "."], [1, *[np.nan] * 9]),
     ],
 )
@@ -65,7 +68,8 @@ def test_an_ambiguous_column_says_so_and_offers_the_other_reading(notice, cells,
     table = table_of(*cells)
     assert texts(table)[0] == taken
     fixed = table_of(*cells, **notice(table, cells[0]).fix.changes)
-    assert (texts(fixed)[0], fixed.notices) == (other, ())
+    assert texts(fixed)[0] == other
+    assert not any(each.fix for each in fixed.notices)
 
 
 @pytest.mark.parametrize(
@@ -106,6 +110,11 @@ def test_a_missing_code_is_offered_and_never_assumed(notice, code):
     table = table_of(*cells)
     assert table["v"].missing_count == 0
     assert texts(table_of(*cells, **notice(table, code).fix.changes)) == ["3.5", "", "-1.5", "20"]
+
+
+def test_spreadsheet_day_numbers_are_pointed_out(notice):
+    assert notice(table_of("44259", "44555", name="Start date"), "spreadsheet dates").warning
+    assert table_of("44259", "44555", name="updates").notices == ()
 
 
 def test_ordinary_extremes_are_not_suspected():
@@ -154,7 +163,11 @@ def test_what_the_csv_module_writes_comes_back(rows, separator):
     assert list(zip(table["number"].values, texts(table, "word"), strict=True)) == rows
 
 
-@given(st.lists(st.sampled_from([*',,,;\t "\n\n\n', "1", "2.5", "ab", "NA", "2020", "#", "-", "1/2/2020", "Total"])))
+@given(
+    st.lists(
+        st.sampled_from([*',,,;\t "\n\n\n', "1", "2.5", "ab", "NA", "2020", "#", "-", "1/2/2020", "Total"])
+    )
+)
 def test_any_text_gives_a_table_or_a_refusal(pieces):
     try:
         table = read_text("".join(pieces))
