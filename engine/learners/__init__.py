@@ -17,7 +17,7 @@ __all__ = [
 def _found(kind: type) -> dict[str, Any]:
     modules = [importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)]
     return {
-        value.id: value
+        vars(value)["id"]: value
         for module in modules
         for value in vars(module).values()
         if isinstance(value, type) and issubclass(value, kind) and "id" in vars(value)
