@@ -36,6 +36,11 @@ class Importer(QObject):
     def open(self, path: str | Path, options: Settings | None = None) -> None:
         self._read(str(Path(path).expanduser().absolute()), "", options or {})
 
+    @property
+    def can_retry(self) -> bool:
+        """Whether other options might open the file that has just been refused."""
+        return self._refused is not None
+
     def paste(self) -> None:
         """The clipboard's cells as a new dataset."""
         if (text := QGuiApplication.clipboard().text()).strip():
