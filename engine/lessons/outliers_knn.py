@@ -124,12 +124,8 @@ def working(
     cuts: dict[str, float],
     focus: int,
 ) -> list[Worked]:
-    name, reach, k, radius = (
-        row_name(points.rows[focus]),
-        neighbours.distances[focus],
-        neighbours.k,
-        cuts["within"],
-    )
+    name, reach = row_name(points.rows[focus]), neighbours.distances[focus]
+    k, radius = neighbours.k, cuts["within"]
     within = np.count_nonzero(reach <= radius)
     count = f"= {within} < {k}" if within < k else rf"\ge {k}"
     return [

@@ -59,9 +59,8 @@ def verdict(scoring: Scoring, *, cutoff: Annotated[float | None, CUTOFF] = None)
 
 
 def against_distance(points: Prepared, neighbours: Neighbours, scoring: Scoring, verdict: Verdict) -> Plot:
-    marks = judged_dots(
-        neighbours.distances[:, -1], scoring.values, np.arange(len(points)), points, scoring, verdict
-    )
+    xy = np.column_stack([neighbours.distances[:, -1], scoring.values])
+    marks = judged_dots(xy, np.arange(len(points)), points, scoring, verdict)
     return Plot(
         _("LOF against plain distance"),
         Axis(_("k-th distance")),

@@ -19,6 +19,7 @@ from engine.stages.outliers.report import OUTLIER_SHEETS, label_facts, outlier_f
 from engine.stages.prepare import Prepared
 from engine.text import _
 from engine.views import Mark, Points, Rule, Sheet, Worked, tex
+from engine.views.marks import Values
 from engine.views.scatter import Plane
 
 METHOD = Choice(
@@ -95,7 +96,7 @@ def sketch(plane: Plane, profile: Profile) -> list[Mark]:
 
 def profile_sheet(points: Prepared, profile: Profile) -> Sheet:
     encoder = points.encoder
-    columns = {
+    columns: dict[str, Values] = {
         _("Feature"): encoder.names,
         _("Centre"): encoder.to_units(profile.centre),
         _("Spread"): encoder.spread * profile.spread,

@@ -88,7 +88,7 @@ def control(
     if rule != "threshold":
         counts = pieces()[: max(20, neighbour_count)]
         ks = np.arange(1, len(counts) + 1)
-        bead = CurveHandle("k", ks, counts, ks, neighbour_count - 1)
+        bead = CurveHandle("k", ks.astype(float), counts.astype(float), ks, neighbour_count - 1)
         axes = Axis(K.label, integer=True), Axis(_("Connected components"), log=True)
         return Plot(_("Components against k"), *axes, [Lines(ks, counts)], [bead])
     apart = metric.between(sample, sample)[np.triu_indices(len(sample), 1)]

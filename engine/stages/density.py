@@ -39,32 +39,21 @@ def clustering(dense: Dense) -> Clustering:
     return Clustering.numbered(dense.labels)
 
 
-def dense_plot(
-    title: str,
-    plane: Plane,
-    dense: Dense,
-    colour: Groups,
-    under: Sequence[Mark] = (),
-    over: Sequence[Mark] = (),
-) -> Plot:
+def dense_plot(title: str, plane: Plane, dense: Dense, colour: Groups, over: Sequence[Mark] = ()) -> Plot:
     """Border rows are hollow."""
-    border = dense.roles == 1
-    solid = replace(plane, xy=plane.xy[~border], rows=plane.rows[~border])
-    hollow = Points(
-        *plane.xy[border].T,
-        colour=Groups(colour.codes[border], palette=colour.palette),
-        size=dot_size(len(border)),
-        hollow=True,
-        rows=plane.rows[border],
-    )
-    plot = scatter(
-        title,
-        solid,
-        replace(colour, codes=colour.codes[~border]),
-        caption=_("Filled: core. Hollow: border. Grey: noise."),
-        equal=keeps_distances(plane),
-    )
-    return replace(plot, marks=[*under, replace(plot.marks[0], size=hollow.size), hollow, *over])
+    border, size = dense.roles == 1, dot_size(len(dense.core))
+    dots = [
+        Points(
+            *plane.xy[part].T,
+            colour=replace(groups, codes=colour.codes[part]),
+            size=size,
+            hollow=part is border,
+            rows=plane.rows[part],
+        )
+        for part, groups in ((~border, colour), (border, replace(colour, names=(), rest="")))
+    ]
+    caption = _("Filled: core. Hollow: border. Grey: noise.")
+    return replace(scatter(title, plane, caption=caption, equal=keeps_distances(plane)), marks=[*dots, *over])
 
 
 def roles_plot(plane: Plane, dense: Dense) -> Plot:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.neighbours.search import Neighbours, nearest
 from engine.arrays import Floats, Ints
 from engine.data.table import Column
+from engine.runtime.lesson import Function
 from engine.stages.outliers import Judgement, Scoring, Truth, Verdict
 from engine.stages.outliers.report import Reasons
 from engine.stages.prepare import Prepared
@@ -27,7 +28,7 @@ from engine.views import (
     Shades,
     Viewport,
     figure,
-)  # fmt: skip
+)
 from engine.views.contours import contours
 from engine.views.evaluation import roc_line, roc_plot
 from engine.views.neighbourhoods import dot_size, drawn_ranks, keeps_distances, rings, spokes
@@ -60,25 +61,19 @@ def field(plane: Plane, scoring: Scoring, viewport: Viewport | None) -> Field:
     return Field(xs, ys, scores.reshape(len(ys), len(xs)))
 
 
-def judged_dots(
-    x: Floats, y: Floats, places: Ints, points: Prepared, scoring: Scoring, verdict: Verdict
-) -> list[Mark]:
+def judged_dots(xy: Floats, places: Ints, points: Prepared, scoring: Scoring, verdict: Verdict) -> list[Mark]:
     """Rows as dots, the flagged ones last and loudest."""
     dot, flagged = dot_size(len(points)) * 0.8, verdict.flagged[places]
     return [
         Points(
-            x[part],
-            y[part],
-            colour=colour,
-            size=size,
-            shape=shape,
+            *xy[part].T,
+            colour="bad" if loud else "ink",
+            size=dot + 4 * loud,
+            shape="diamond" if loud else "circle",
             rows=points.rows[places[part]],
             details={scoring.label: scoring.values[places[part]]},
         )
-        for part, colour, shape, size in (
-            (~flagged, "ink", "circle", dot),
-            (flagged, "bad", "diamond", dot + 4),
-        )
+        for loud, part in enumerate((~flagged, flagged))
     ]
 
 
@@ -92,9 +87,8 @@ def _named(
     xy: Floats, points: Prepared, row_name: Callable[[int], str], ranking: Ints, verdict: Verdict
 ) -> Labels:
     places = ranking[: min(verdict.count, MOST_NAMED)]
-    return Labels(
-        *xy[places].T, [row_name(row) for row in points.rows[places].tolist()], anchor="above", scale=0.9
-    )
+    names = [row_name(row) for row in points.rows[places].tolist()]
+    return Labels(xy[places, 0], xy[places, 1], names, anchor="around", scale=0.9)
 
 
 def score_map(
@@ -124,7 +118,7 @@ def score_map(
     if plane.is_whole:
         x, y = contours(xs, ys, scores, [verdict.cut])
         marks.append(Lines(x, y, colour="bad", width=1.5, dash="dashed", legend=_("Cut-off")))
-    normal, flagged = judged_dots(*plane.xy.T, np.arange(len(points)), points, scoring, verdict)
+    normal, flagged = judged_dots(plane.xy, np.arange(len(points)), points, scoring, verdict)
     marks += [normal, *sketch, replace(flagged, legend=_("flagged"))]
     if truth is not None:
         size = dot_size(len(points)) + 8
@@ -148,7 +142,7 @@ def _cut_handle(scoring: Scoring, ranking: Ints, verdict: Verdict) -> LineHandle
         return line
     falling, counts = scoring.values[ranking], drawn_ranks(len(ranking))
     between = (falling[np.maximum(counts - 1, 0)] + falling[counts]) / 2
-    return replace(line, lookup=(between, counts.tolist()), label=f"n = {verdict.count}")
+    return replace(line, lookup=(between.tolist(), counts.tolist()), label=f"n = {verdict.count}")
 
 
 def _score_axis(scoring: Scoring, verdict: Verdict) -> Axis:
@@ -157,7 +151,8 @@ def _score_axis(scoring: Scoring, verdict: Verdict) -> Axis:
 
 def ranked(points: Prepared, scoring: Scoring, ranking: Ints, verdict: Verdict) -> Plot:
     ranks = drawn_ranks(len(ranking))
-    marks = judged_dots(ranks + 1.0, scoring.values[ranking[ranks]], ranking[ranks], points, scoring, verdict)
+    xy = np.column_stack([ranks + 1.0, scoring.values[ranking[ranks]]])
+    marks = judged_dots(xy, ranking[ranks], points, scoring, verdict)
     axes = Axis(_("Rank"), log=True), _score_axis(scoring, verdict)
     return Plot(
         _("Ranked scores"),
@@ -179,7 +174,7 @@ def over_time(
     if dates is None:
         return None
     xy = np.column_stack([dates.values[points.rows], scoring.values])
-    marks = judged_dots(*xy.T, np.arange(len(points)), points, scoring, verdict)
+    marks = judged_dots(xy, np.arange(len(points)), points, scoring, verdict)
     axes = Axis(dates.name, dates=True), _score_axis(scoring, verdict)
     names = _named(xy, points, row_name, ranking, verdict)
     return Plot(_("Scores over time"), *axes, [*marks, names], [_cut_handle(scoring, ranking, verdict)])
@@ -235,5 +230,5 @@ def roc(scoring: Scoring, verdict: Verdict, judgement: Judgement | None) -> Plot
     return roc_plot([roc_line(curve)], caption, [bead])
 
 
-MAP_PLOTS = {_("Map"): score_map, _("Ranking"): ranked}
-EVIDENCE_PLOTS = {_("ROC"): roc, _("Over time"): over_time, _("Reasons"): why}
+MAP_PLOTS: dict[str, Function] = {_("Map"): score_map, _("Ranking"): ranked}
+EVIDENCE_PLOTS: dict[str, Function] = {_("ROC"): roc, _("Over time"): over_time, _("Reasons"): why}

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
+from engine.runtime.lesson import Function
 from engine.stages.outliers import Judgement, Scoring, Truth, Verdict
 from engine.stages.prepare import Prepared, class_column, number_column
 from engine.text import _, listing
@@ -127,4 +128,4 @@ def outlier_rows(
     ]
 
 
-OUTLIER_SHEETS = {_("Ranked rows"): ranked_sheet}
+OUTLIER_SHEETS: dict[str, Function] = {_("Ranked rows"): ranked_sheet}
