@@ -1,10 +1,12 @@
 """The public functions."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from engine.data.sources import Source
 from engine.data.table import Table
+from engine.project.file import is_project, project_table
 from engine.runtime.catalogue import find_lesson
 from engine.runtime.result import Result
 from engine.runtime.runner import Run
@@ -14,9 +16,11 @@ if TYPE_CHECKING:
 
 
 def load(source: Any, **options: Any) -> Table:
-    """Read a file, a folder of documents or a pandas DataFrame."""
+    """Read a file, a folder of documents, a pandas DataFrame, or the data that a project file shows."""
     if isinstance(source, Table):
         return source
+    if isinstance(source, str | PathLike) and is_project(source):
+        return project_table(source, options)
     from engine.data.readers import read
 
     return read(source, **options)

@@ -1,0 +1,1 @@
+"""Results that leave the workbench: figures, animations, tables, reports and scripts."""
