@@ -34,7 +34,7 @@ from engine.views import (
     hue,
 )
 
-MOST_CELLS = 2_000_000  # rows times classes
+MOST_CELLS = 5_000_000  # rows times classes
 MOST_CATEGORIES = 300
 MOST_LISTED = 2000
 MOST_BARS = 12
@@ -153,19 +153,15 @@ def the_split(task: Task, candidates: Candidates, chosen: int, *, threshold: flo
         axis, handle = _along(candidates, chosen, threshold)
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(known))
         dots = Points(values, known.y + jitter, colour=Groups(known.y), rows=known.rows)
-        tallies = [
-            Labels(
-                [handle.position] * classes,
-                np.arange(classes) - 0.42,
-                [f" {n:,} " for n in side],
-                anchor=anchor,
-                bold=True,
-            )
-            for side, anchor in ((counts[0], "left"), (counts[1], "right"))
-        ]
+        tallies = Labels(
+            np.repeat((candidates.values[[0, -1]] + handle.position) / 2, classes),
+            np.tile(np.arange(classes) - 0.45, 2),
+            [f"n = {count:,}" for count in counts.ravel()],
+            bold=True,
+        )
         caption = _("Impurity {left:.3f} on the left, {right:.3f} on the right", left=mess[0], right=mess[1])
-        down = Axis(task.target, names=task.classes, limits=(-0.6, classes - 0.5), reverse=True)
-        return Plot(title, axis, down, [dots, *tallies], [handle], caption=caption)
+        down = Axis(task.target, names=task.classes, limits=(-0.65, classes - 0.6), reverse=True)
+        return Plot(title, axis, down, [dots, tallies], [handle], caption=caption)
     branch, label = np.divmod(np.arange(counts.size), classes)
     tops, places = counts.cumsum(axis=1).ravel(), np.arange(len(counts))
     under = Members.by_code(candidates.branch_of(chosen, values) * classes + known.y, known.rows, counts.size)
@@ -193,7 +189,9 @@ def every_candidate(candidates: Candidates, chosen: int, *, threshold: float | N
         best = Points(
             candidates.thresholds[[splits.best]], splits.after[[splits.best]], size=9, outlined=True
         )
-        caption = _("Lowest at {name}", name=candidates.name(splits.best))
+        caption = _(
+            "The best test is {name} {test}", name=candidates.column.name, test=candidates.name(splits.best)
+        )
         return Plot(title, axis, Axis(WEIGHTED), [stairs, best], [handle], caption=caption)
     if len(splits) == 1:
         return None

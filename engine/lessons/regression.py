@@ -33,6 +33,7 @@ from engine.views import (
 
 MOST_RESIDUALS_DRAWN = 300
 MOST_CURVE_TERMS = 200
+MOST_CURVE_CELLS = 30_000_000  # rows times terms
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def estimates(model: LeastSquaresModel, coefficients: Floats) -> Estimates:
 
 def by_degree(task: Task, family: Learner, folds: Folds) -> ErrorCurve:
     curved = sum(column.type != "nominal" for column in task.features)
-    highest = max(1, min(int(DEGREE.high), MOST_CURVE_TERMS // max(curved, 1)))
+    terms = min(MOST_CURVE_TERMS, MOST_CURVE_CELLS // len(task))
+    highest = max(1, min(int(DEGREE.high), terms // max(curved, 1)))
     return error_curve(task, family, folds, "degree", range(highest + 1))
 
 
@@ -139,7 +141,7 @@ def findings(task: Task, model: LeastSquaresModel, coefficients: Floats) -> list
     r2 = 1 - solution.residual_squares / (solution.total_squares or np.nan)
     summary = _(
         "On the training rows, the fit explains R² = {r2} of the variance of “{target}”.",
-        r2=figure(r2, 3),
+        r2=figure(r2, 6 if r2 > 0.999 else 3),
         target=task.target,
     )
     return [

@@ -1,15 +1,16 @@
 """Ridge and the lasso: a penalty on the weights, with its strength chosen on validation folds."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
+from engine.algorithms.evaluation.folds import deal_folds
 from engine.algorithms.regression.penalised import vanishing_points
 from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.errors import InputError
-from engine.learners import Task, varying
+from engine.learners import Learner, Regressor, Task, varying
 from engine.learners.linear import PENALTIES, STRENGTH, Penalised, PenalisedModel, Problem
 from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice
@@ -37,8 +38,9 @@ from engine.views import (
 from engine.views.contours import joined
 
 PATH_POINTS = 80
-MOST_NAMED = 6
+MOST_NAMED = 8
 GRADIENT_STEPS = 150
+INNER_FOLDS = 5
 LAMBDA_AXIS = Axis(STRENGTH.label, log=True)
 
 Strength = Annotated[
@@ -97,11 +99,34 @@ def strength(
     choices: Lazy[dict[str, float]], *, strength: Strength = None, rule: ChoiceRule = "minimum"
 ) -> float:
     if strength is None:
-        inform(_("λ chosen on the same folds that score it"))
+        inform(_("λ chosen on validation folds, and afresh within each fold for the scores"))
     return choices()[rule] if strength is None else strength
 
 
-def learner(family: Penalised, strength: float) -> Penalised:
+@dataclass(frozen=True, kw_only=True)
+class SelfTuned(Regressor):
+    """Chooses λ on folds of its own rows, since the lowest of many validation errors flatters the winner."""
+
+    family: Penalised
+    strengths: Floats
+    rule: str
+    seed: int
+
+    def fit(self, task: Task) -> PenalisedModel:
+        if len(task) < 2:
+            return self.family.fit(task)
+        count, random = min(INNER_FOLDS, len(task)), np.random.default_rng(self.seed)
+        inner = Folds("cross", "", deal_folds(np.zeros(len(task), int), count, random)[None], count)
+        chosen = choices(curve(task, self.family, inner, self.strengths))[self.rule]
+        return replace(self.family, strength=chosen).fit(task)
+
+
+def learner(
+    family: Penalised, strengths: Lazy[Floats], *, strength: float | None, rule: str, seed: int
+) -> Learner:
+    """What validation refits."""
+    if strength is None:
+        return SelfTuned(family=family, strengths=strengths(), rule=rule, seed=seed)
     return replace(family, strength=strength)
 
 
@@ -112,15 +137,17 @@ def model(problem: Problem, strength: float) -> PenalisedModel:
 def paths(problem: Problem, strengths: Floats, path: Floats, strength: float) -> Plot:
     names = problem.basis.names
     order = np.argsort(-np.abs(path).sum(axis=0), kind="stable")
-    named, others = order[:MOST_NAMED], order[MOST_NAMED:]
+    named, others = np.split(order, [MOST_NAMED if len(names) <= 1.5 * MOST_NAMED else MOST_NAMED // 2])
+    # Neighbouring lines take turns, so that their names do not collide.
+    spots = PATH_POINTS // 16 + PATH_POINTS // 7 * (path[0, named].argsort().argsort() % 2)
     marks: list[Mark] = [
         Lines(
             *joined(np.column_stack([strengths, path[:, each]]) for each in others), colour="muted", width=1
         ),
         *(Lines(strengths, path[:, each], colour=hue("series", rank)) for rank, each in enumerate(named)),
         Labels(
-            np.full(len(named), strengths[PATH_POINTS // 10]),
-            path[PATH_POINTS // 10, named],
+            strengths[spots],
+            path[spots, named],
             [names[each] for each in named],
             colour=Groups(np.arange(len(named)), palette="series"),
             boxed=True,

@@ -43,6 +43,7 @@ from engine.views import (
 from engine.views.contours import contours
 
 MOST_SLACKS_DRAWN = 300
+MOST_LARGE_HALOES = 100
 
 
 @dataclass(frozen=True)
@@ -114,10 +115,11 @@ def margins(
         values = model.decide(canvas.nodes(xs, ys), np.arange(len(xs) * len(ys)))[:, duel.index]
     xy, held = canvas.plane.xy[duel.positions], duel.weights > 0
     edges = contours(xs, ys, values.reshape(len(ys), len(xs)), (-1, 1))
+    halo = 17 if held.sum() <= MOST_LARGE_HALOES else 10
     under: list[Mark] = [
         Lines(*edges, colour="ink", width=1.2, dash="dashed", backdrop=True),
         Points(
-            *xy[held].T, colour="warning", shape="circle", size=17, opacity=0.45, legend=_("support vector")
+            *xy[held].T, colour="warning", shape="circle", size=halo, opacity=0.45, legend=_("support vector")
         ),
     ]
     short = duel.slack > 1e-2

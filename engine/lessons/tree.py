@@ -27,9 +27,9 @@ from engine.stages.validation import ErrorCurve, Folds, error_curve
 from engine.text import _
 from engine.views import Axis, Fact, Lines, Mark, Members, Plot, Segments, Sheet, Timeline, Worked
 from engine.views.scatter import Plane
-from engine.views.tree import Wording, diagram, members
+from engine.views.tree import MOST_LEAVES_READ, Excerpt, Wording, diagram, members
 
-MOST_NODES_DRAWN = 1500
+MOST_CUTS_DRAWN = 1000
 MOST_RULES = 2000
 ROWS_FOR_AXES = 2000
 
@@ -55,44 +55,54 @@ def _under(task: Task, model: TreeModel) -> Members:
 
 
 def drawn(model: TreeModel, step: int | None) -> TreeModel:
-    """The tree at the step on show, or its top if it is vast."""
-    shown = model if step is None else model.at(step)
-    if len(shown.tree) <= MOST_NODES_DRAWN:
-        return shown
-    return replace(shown, tree=shown.tree.keeping(shown.tree.first_child < MOST_NODES_DRAWN))
+    return model if step is None else model.at(step)
 
 
 def node_rows(task: Task, drawn: TreeModel) -> Members:
     return _under(task, drawn)
 
 
-def focus(model: TreeModel, node_rows: Members, selection: Ints, step: int | None) -> int:
-    """The smallest node that holds all the selected rows; else the one just split; else the root."""
+def selected_node(node_rows: Members, selection: Ints) -> int:
+    """The smallest node that holds all the selected rows; the root if there are none."""
     places = np.flatnonzero(np.isin(node_rows.order, selection))
-    if len(places):
-        return int(np.flatnonzero((node_rows.start <= places[0]) & (node_rows.stop > places[-1]))[-1])
+    if not len(places):
+        return 0
+    return int(np.flatnonzero((node_rows.start <= places[0]) & (node_rows.stop > places[-1]))[-1])
+
+
+def focus(model: TreeModel, selected_node: int, step: int | None) -> int:
+    """The selected node; else the one just split; else the root."""
     tests = model.tests_grown
-    return (
-        int(tests[step - 1]) if step and step < len(tests) and tests[step - 1] < len(node_rows.start) else 0
-    )
+    return selected_node or (int(tests[step - 1]) if step and step < len(tests) else 0)
 
 
 def picture(
-    task: Task, model: TreeModel, drawn: TreeModel, node_rows: Members, focus: int, step: int | None
+    task: Task,
+    model: TreeModel,
+    drawn: TreeModel,
+    node_rows: Members,
+    selected_node: int,
+    focus: int,
+    step: int | None,
 ) -> Plot:
-    growing = step is not None and step <= len(model.tests_grown) and len(model.grown) <= MOST_NODES_DRAWN
-    if len(drawn.tree) >= MOST_NODES_DRAWN:
-        caption = _(
-            "The top {shown:,} of {count:,} nodes. Zoom in to read them.",
-            shown=len(drawn.tree),
-            count=len(model.tree),
-        )
-    elif len(drawn.tree) > 40:
-        caption = _("Zoom in to read the small nodes. Click one to select its rows.")
-    else:
+    """The whole tree; or, where that is too much to read, a close-up of the selected node."""
+    tree = drawn.tree
+    grown = tree if step is None or step > len(model.tests_grown) else model.grown
+    if grown.is_leaf.sum() <= MOST_LEAVES_READ:
+        excerpt = Excerpt.whole(tree, grown)
         caption = _("A leaf shows right / all rows. Click a node to select its rows.")
-    layout = model.grown if growing else drawn.tree
-    return diagram(_worded(task, drawn), layout, node_rows, drawn.tree.path_to(focus), caption)
+    elif selected_node:
+        excerpt = Excerpt.around(tree, selected_node)
+        caption = _("+ counts folded leaves. Click one to go down, the first node to go up.")
+    else:
+        excerpt = Excerpt.whole(tree, grown)
+        shown, count = len(excerpt.nodes), len(tree)
+        caption = (
+            _("The top {shown:,} of {count:,} nodes. Click one to open its branch.", shown=shown, count=count)
+            if shown < count
+            else _("{count:,} nodes. Zoom in, or click one to open its branch.", count=count)
+        )
+    return diagram(_worded(task, drawn), excerpt, node_rows, focus, caption)
 
 
 def regions(
@@ -105,7 +115,7 @@ def regions(
         x0, x1, y0, y1 = canvas.plane.extent
         across, up = tree.bounds(first).clip(x0, x1), tree.bounds(second).clip(y0, y1)
         if len(names) == 2:
-            cuts = ~tree.is_leaf
+            cuts = np.flatnonzero(~tree.is_leaf)[:MOST_CUTS_DRAWN]
             xs = np.where((tree.feature == first)[:, None], tree.threshold[:, None], across)[cuts]
             ys = np.where((tree.feature == second)[:, None], tree.threshold[:, None], up)[cuts]
             over.append(Segments(xs[:, 0], ys[:, 0], xs[:, 1], ys[:, 1], colour="muted", width=1))
@@ -122,9 +132,9 @@ def by_depth(task: Task, family: Learner, folds: Folds) -> ErrorCurve:
 
 def against_depth(by_depth: ErrorCurve, *, max_depth: int | None) -> Plot:
     at = MAX_DEPTH.high if max_depth is None else min(max_depth, MAX_DEPTH.high)
-    return error_curve_plot(
-        by_depth, at, _("Error against depth"), Axis(MAX_DEPTH.label, integer=True), integer=True
-    )
+    label = _("no limit") if max_depth is None else str(max_depth) * (max_depth > at)
+    axis = Axis(MAX_DEPTH.label, integer=True)
+    return error_curve_plot(by_depth, at, _("Error against depth"), axis, integer=True, label=label)
 
 
 def growth(task: Task, model: TreeModel, step: int | None) -> Timeline:
@@ -176,7 +186,7 @@ def rules(task: Task, model: TreeModel) -> Sheet:
     leaves = np.flatnonzero(tree.is_leaf)
     shown = leaves[np.argsort(-tree.sizes[leaves], kind="stable")[:MOST_RULES]]
     columns = {
-        _("If"): [words.rules[leaf] or _("always") for leaf in shown],
+        _("If"): [words.rule(leaf) or _("always") for leaf in shown],
         _("Then"): [words.verdict(leaf) for leaf in shown],
         _("Rows"): tree.sizes[shown],
         _("Right"): tree.counts[shown].max(axis=1),
@@ -219,7 +229,7 @@ LESSON = Lesson(
         ("plane", telling_plane),
         ("learner", DecisionTree),
         ("family", varying(DecisionTree, "max_depth")),
-        *(drawn, node_rows, focus, by_depth),
+        *(drawn, node_rows, selected_node, focus, by_depth),
     ],
     plots={_("Tree"): picture, _("Regions"): regions, _("Depth"): against_depth, **SCORE_PLOTS},
     facts=[findings, scores],

@@ -110,14 +110,9 @@ def every_labelling(lines: Separators, shown: int) -> Plot:
     x, y = (centres[:, None] + REACH * lines.points).reshape(-1, 2).T
     start, end = (centres[drawn] + REACH * (each - centres[drawn]) for each in (start, end))
 
-    def panels(
-        which: Ints, colour: str, opacity: float, legend: str = "", outline: str | None = None
-    ) -> Bars:
+    def panels(which: Ints, colour: str, opacity: float) -> Bars:
         (x0, y0), (x1, y1) = (centres[which] - 1).T, (centres[which] + 1).T
-        picks = {"labelling": which + 1}
-        return Bars(
-            x0, x1, y0, y1, colour=colour, opacity=opacity, legend=legend, outline=outline, picks=picks
-        )
+        return Bars(x0, x1, y0, y1, colour=colour, opacity=opacity, picks={"labelling": which + 1})
 
     frame = centres[shown] + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     marks = [
@@ -151,14 +146,14 @@ def one_labelling(lines: Separators, shown: int) -> Plot:
             half = np.vstack([ends, ends[::-1] + 4 * side * normal])
             marks.append(Area(*half.T, colour=hue("class", label), opacity=0.15))
         marks.append(Segments(*ends[:1].T, *ends[1:].T, colour="ink", width=2))
-    marks.append(Points(*points.T, colour=Groups(labels.astype(int)), size=26))
+    marks.append(Points(*points.T, colour=Groups(labels.astype(int)), size=28))
     limits = (-1.0, 1.0)
     return Plot(
         _("Drag the points"),
         Axis("x₁", limits=(-1.15, 1.15)),
         Axis("x₂", limits=(-1.15, 1.15)),
         marks,
-        [PointsHandle("positions", points, shape="circle", x_limits=limits, y_limits=limits)],
+        [PointsHandle("positions", points, shape="circle", colour="paper", x_limits=limits, y_limits=limits)],
         caption="" if lines.separable[shown] else _("The two classes' hulls meet."),
     )
 

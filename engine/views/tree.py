@@ -1,8 +1,10 @@
 """A decision tree in words and as a diagram."""
 
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -16,8 +18,11 @@ from engine.views.results import figure
 from engine.views.scatter import MOST_GROUPS
 
 MOST_LEAVES_ACROSS = 6  # words are wide, so more leaves are easier to read one under another
+MOST_LEAVES_READ = 16
+MOST_NODES_DRAWN = 1500
 WIDE_COLUMNS = 4
 LEVELS_NAMED = 3
+LETTERS_ACROSS = 13  # of a box
 STRIP = 0.16  # of a box: the bar of class shares
 
 
@@ -28,7 +33,7 @@ def cut_text(column: Column, threshold: float, short: bool = False) -> str:
     if column.type == "datetime":
         return column.value_text(threshold)
     exact = f"{threshold:.10g}"
-    return figure(threshold) if short and len(exact) > 7 else exact
+    return figure(threshold) if short and len(exact.strip("-0.")) > 5 else exact
 
 
 def set_text(names: Sequence[str], most: int) -> str:
@@ -43,6 +48,7 @@ class Wording:
     features: Sequence[Column]
     seen: Sequence[Ints]  # the level behind each category number, for each feature
     classes: Sequence[str]
+    _tests: dict[int, dict[tuple[str, str], str]] = field(default_factory=dict, init=False)
 
     def question(self, node: int) -> str:
         return self.features[self.tree.feature[node]].name
@@ -67,14 +73,42 @@ class Wording:
         sign = "<" if node == tree.first_child[parent] else "≥"
         return f"{sign} {cut_text(self.features[tree.feature[parent]], tree.threshold[parent], short)}"
 
-    @cached_property
-    def rules(self) -> list[str]:
-        """For each node, the tests on the way to it, less those that a later one makes tighter."""
-        tests: list[dict[tuple[str, str], str]] = [{}]
-        for node, parent in enumerate(self.tree.parent[1:].tolist(), 1):
-            name, outcome = self.question(parent), self.outcome(node, short=False)
-            tests.append({**tests[parent], (name, outcome[0].replace("=", "∈")): f"{name} {outcome}"})
-        return [" ∧ ".join(each.values()) for each in tests]
+    def rule(self, node: int) -> str:
+        """The tests on the way to a node, less those that a later one makes tighter."""
+        tests: dict[tuple[str, str], str] = {}
+        for parent, child in pairwise(self.tree.path_to(node)):
+            if child not in self._tests:
+                name, outcome = self.question(parent), self.outcome(child, short=False)
+                self._tests[child] = {**tests, (name, outcome[0].replace("=", "∈")): f"{name} {outcome}"}
+            tests = self._tests[child]
+        return " ∧ ".join(tests.values())
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The part of a tree that is drawn. A test that is a leaf of `layout` is folded."""
+
+    layout: Tree  # it may have more nodes, which the tree will grow into
+    nodes: Ints  # for its first nodes, their numbers in the tree
+
+    @classmethod
+    def whole(cls, tree: Tree, grown: Tree) -> "Excerpt":
+        """All of a tree, or the top of a vast one, in the places that its nodes have in `grown`."""
+        layout = grown.keeping(grown.first_child < MOST_NODES_DRAWN)
+        return cls(layout, np.arange(min(len(tree), len(layout))))
+
+    @classmethod
+    def around(cls, tree: Tree, node: int) -> "Excerpt":
+        """As much as can be read near a node, from at least one step above it."""
+        count, path = tree.spans[1], tree.path_to(node)
+        above = path[-WIDE_COLUMNS:-1]
+        root = next((each for each in above if count[each] <= MOST_LEAVES_READ), above[-1])
+        top = tree.depth[root]
+        for depth in range(top + WIDE_COLUMNS, tree.depth[node], -1):
+            layout, nodes = tree.branch(root, tree.depth < depth)
+            if layout.is_leaf.sum() <= MOST_LEAVES_READ:
+                break
+        return cls(layout, nodes)
 
 
 def members(tree: Tree, leaves: Ints, rows: Ints) -> Members:
@@ -120,65 +154,90 @@ def _limits(low: Floats, high: Floats, least: float) -> tuple[float, float]:
     return float(middle - span / 2), float(middle + span / 2)
 
 
-def _text(words: Wording, node: int, sideways: bool, one_line: bool) -> str:
-    tree = words.tree
+def _fitted(text: str, lines: int) -> str:
+    """Wrapped and cut short, since a label that is too wide for its box is not drawn at all."""
+    width = (
+        LETTERS_ACROSS * len(text) // (len(text) + sum(east_asian_width(each) == "W" for each in text) or 1)
+    )
+    wrapped = textwrap.wrap(text, max(width, 2)) if lines > 1 else [text]
+    if len(wrapped) >= lines and len(rest := " ".join(wrapped[lines - 1 :]).replace("- ", "-")) > width:
+        wrapped[lines - 1 :] = [rest[: width - 1] + "…"]
+    return "\n".join(wrapped)
+
+
+def _text(words: Wording, node: int, answered: bool, at_the_end: bool) -> str:
+    """An `answered` box starts with the outcome that leads to it."""
+    tree, lines = words.tree, 1 if answered and at_the_end else 2
     if tree.is_leaf[node]:
-        said, rows = words.verdict(node), f"{tree.counts[node].max():,}/{tree.sizes[node]:,}"
+        said, rows = _fitted(words.verdict(node), lines), f"{tree.counts[node].max():,}/{tree.sizes[node]:,}"
     else:
-        said, rows = f"{words.question(node)}?", f"{tree.sizes[node]:,}"
-    if not sideways or node == 0:
+        said = _fitted(words.question(node), lines) + "?"
+        rows = f"+{tree.spans[1][node]:,}" if at_the_end else f"{tree.sizes[node]:,}"
+    if not answered:
         return f"{said}\n{rows}"
-    return f"{words.outcome(node)} → {said} {rows}" if one_line else f"{words.outcome(node)}\n{said}"
+    outcome = _fitted(words.outcome(node), 1)
+    return f"{outcome} → {said} ({rows})" if at_the_end else f"{outcome} →\n{said}"
 
 
-def diagram(words: Wording, layout: Tree, rows: Members, marked: Sequence[int], caption: str) -> Plot:
-    """`layout` is the tree itself, or one that it will grow into. The `marked` path is drawn strongly.
+def diagram(words: Wording, excerpt: Excerpt, rows: Members, focus: int, caption: str) -> Plot:
+    """The path to `focus` is drawn strongly. `rows` has an item for each node of the tree.
 
     A node with many leaves is drawn larger, so the top of a big tree can be read before zooming in.
     """
-    tree, count = words.tree, len(words.tree)
+    tree, layout, nodes = words.tree, excerpt.layout, excerpt.nodes
     sideways = layout.spans[1][0] > MOST_LEAVES_ACROSS
     boxes = _sideways(layout) if sideways else _downwards(layout)
-    across = Axis(hidden=True, limits=_limits(boxes[0], boxes[0] + boxes[2], 3))
+    # A new name for the axis ends the zoom that led to this excerpt.
+    name = "" if len(layout) >= min(len(tree), MOST_NODES_DRAWN) else words.rule(nodes[-1])
+    across = Axis(name, hidden=True, limits=_limits(boxes[0], boxes[0] + boxes[2], 3))
     down = Axis(hidden=True, limits=_limits(boxes[1], boxes[1] + boxes[3], 2.5), reverse=True)
-    left, top, width, height = boxes[:, :count]
+    left, top, width, height = boxes[:, : len(nodes)]
     x, y, right, bottom = left + width / 2, top + height / 2, left + width, top + height
 
-    def branches(nodes: Ints, colour: str, weight: float) -> Segments:
-        up = tree.parent[nodes]
+    def branches(ends: Ints, colour: str, weight: float) -> Segments:
+        up = layout.parent[ends]
         start, end = ((right, y), (left, y)) if sideways else ((x, bottom), (x, top))
-        return Segments(start[0][up], start[1][up], end[0][nodes], end[1][nodes], colour=colour, width=weight)
+        return Segments(start[0][up], start[1][up], end[0][ends], end[1][ends], colour=colour, width=weight)
 
-    node, label = np.nonzero(tree.counts)
-    reach = (np.cumsum(tree.shares, axis=1) * width[:, None] + left[:, None])[node, label]
+    def under(places: Ints | slice) -> Members:
+        return replace(rows, start=rows.start[nodes[places]], stop=rows.stop[nodes[places]])
+
+    shares, (box, label) = tree.shares[nodes], np.nonzero(tree.counts[nodes])
+    reach = (np.cumsum(shares, axis=1) * width[:, None] + left[:, None])[box, label]
     strips = Bars(
-        reach - tree.shares[node, label] * width[node],
+        reach - shares[box, label] * width[box],
         reach,
-        (bottom - STRIP * height)[node],
-        bottom[node],
+        (bottom - STRIP * height)[box],
+        bottom[box],
         colour=Groups(label, words.classes if len(words.classes) <= MOST_GROUPS else ()),
-        rows=replace(rows, start=rows.start[node], stop=rows.stop[node]),
+        rows=under(box),
     )
     details = {
-        _("Rule"): words.rules,
-        _("Rows"): tree.sizes,
-        _("Predicted class"): [words.verdict(each) for each in range(count)],
-        _("Its share"): tree.shares.max(axis=1),
+        _("Rule"): [words.rule(each) for each in nodes.tolist()],
+        _("Tests next"): ["—" if tree.is_leaf[each] else words.question(each) for each in nodes],
+        _("Rows"): tree.sizes[nodes],
+        _("Predicted class"): [words.classes[code] for code in shares.argmax(axis=1)],
+        _("Its share"): shares.max(axis=1),
     }
-    tint = Groups(np.where(tree.is_leaf, tree.shares.argmax(axis=1), -1))
+    tint, every = Groups(np.where(tree.is_leaf[nodes], shares.argmax(axis=1), -1)), under(slice(None))
     marks: list[Mark] = [
-        branches(np.arange(1, count), "muted", 1.2),
-        branches(np.array(marked[1:], int), "ink", 3),
+        branches(np.arange(1, len(nodes)), "muted", 1.2),
+        branches(1 + np.flatnonzero(np.isin(nodes[1:], tree.path_to(focus))), "ink", 3),
         strips,
-        Bars(left, right, top, bottom, colour=tint, opacity=0.2, outline="muted", rows=rows, details=details),
+        Bars(
+            left, right, top, bottom, colour=tint, opacity=0.2, outline="muted", rows=every, details=details
+        ),
     ]
     for wide, high in sorted(set(zip(width.tolist(), height.tolist(), strict=True)), reverse=True):
-        nodes = np.flatnonzero((width == wide) & (height == high))
-        texts = [_text(words, each, sideways, layout.is_leaf[each]) for each in nodes]
+        alike = np.flatnonzero((width == wide) & (height == high))
+        texts = [_text(words, nodes[each], sideways and each > 0, layout.is_leaf[each]) for each in alike]
         room = (0.96 * wide, (1 - STRIP) * high)
-        marks.append(Labels(x[nodes], y[nodes] - STRIP * high / 2, texts, scale=1.1, room=room))
+        marks.append(Labels(x[alike], y[alike] - STRIP * high / 2, texts, scale=1.1, room=room))
         if not sideways:
-            below = nodes[nodes > 0]
-            outcomes = [words.outcome(each) for each in below]
+            below = alike[alike > 0]
+            outcomes = [_fitted(words.outcome(each), 2) for each in nodes[below]]
             marks.append(Labels(x[below], top[below] - 0.16, outcomes, boxed=True, room=(wide, 0.28)))
-    return Plot(_("Decision tree"), across, down, marks, caption=caption)
+    title = (
+        _("A branch at depth {depth}", depth=int(tree.depth[nodes[0]])) if nodes[0] else _("Decision tree")
+    )
+    return Plot(title, across, down, marks, caption=caption)

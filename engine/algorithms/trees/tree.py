@@ -76,15 +76,21 @@ class Tree:
             path.append(int(self.parent[path[-1]]))
         return path[::-1]
 
+    def branch(self, root: int, tests: Bools) -> tuple["Tree", Ints]:
+        """The tree below `root` in which every node outside `tests` is a leaf, and where its nodes were."""
+        alive = np.arange(len(self)) == root
+        for level in self.levels[self.depth[root] :]:
+            alive[level] = alive[self.parent[level]] & tests[self.parent[level]]
+        nodes = np.flatnonzero(alive)
+        kept = {each.name: getattr(self, each.name)[nodes] for each in fields(self) if each.name != "routes"}
+        kept["feature"][~tests[nodes]] = -1
+        kept["parent"] = np.r_[-1, np.searchsorted(nodes, kept["parent"][1:])]
+        kept["depth"] -= self.depth[root]
+        return Tree(**kept, routes=self.routes), nodes
+
     def keeping(self, tests: Bools) -> "Tree":
         """The tree in which every node outside `tests` is a leaf."""
-        alive = np.ones(len(self), bool)
-        for level in self.levels:
-            alive[level] = alive[self.parent[level]] & tests[self.parent[level]]
-        kept = {each.name: getattr(self, each.name)[alive] for each in fields(self) if each.name != "routes"}
-        kept["feature"][~tests[alive]] = -1
-        kept["parent"][1:] = (np.cumsum(alive) - 1)[kept["parent"][1:]]
-        return Tree(**kept, routes=self.routes)
+        return self.branch(0, tests)[0]
 
     def pruned(self, penalty: float) -> "Tree":
         """The smallest subtree that minimises training errors + penalty * leaves."""

@@ -7,9 +7,11 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LassoCV, lars_path
+from sklearn.model_selection import PredefinedSplit
 from sklearn.preprocessing import scale
 
 import engine
+from engine.algorithms.evaluation.folds import deal_folds
 from engine.algorithms.regression.geometry import Bowl
 from engine.data.table import Column, Table
 from engine.stages.regressor import default_response
@@ -83,6 +85,18 @@ def test_lambda_is_the_one_that_scikit_learn_picks_on_the_same_folds():
     peer = LassoCV(alphas=run["strengths"], cv=list(run["folds"]), tol=1e-7).fit(x, run["task"].y)
     assert run["strength"] == pytest.approx(peer.alpha_)
     np.testing.assert_allclose(run["model"].weights, peer.coef_, atol=1e-4)
+
+
+def test_the_reported_error_chooses_lambda_without_the_rows_that_score_it():
+    result = engine.run("regularization", scale="none")
+    run, y = result.run, result.run["task"].y
+    x, predicted = np.column_stack([column.values for column in run["features"]]), np.empty(len(y))
+    for train, test in run["folds"]:
+        inner = PredefinedSplit(deal_folds(np.zeros(len(train), int), 5, np.random.default_rng(0)))
+        peer = LassoCV(alphas=run["strengths"], cv=inner, tol=1e-6).fit(x[train], y[train])
+        predicted[test] = peer.predict(x[test])
+    assert result.facts["validation_error"] == pytest.approx(((y - predicted) ** 2).mean(), rel=1e-3)
+    assert result.facts["validation_error"] > run["curve"].validation.min()
 
 
 def test_the_lasso_makes_zeros_and_keeps_the_true_features(preset):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
@@ -88,12 +89,45 @@ def test_playback_adds_one_test_a_step():
     assert [replace(run, step=step)["drawn"].tree.is_leaf.sum() for step in steps] == [1, 2, 3, 4, 5]
 
 
-def test_a_big_diagram_has_no_overlapping_nodes_and_a_large_root():
-    run = engine.run("tree", engine.sample("moons", noise=0.5, size=1500), max_depth=None).run
-    marks = plot(run, "Tree").marks
-    boxes = next(mark for mark in marks if mark.details)
+@pytest.fixture(scope="module")
+def big():
+    return engine.run("tree", engine.sample("moons", noise=0.5, size=1500), max_depth=None).run
+
+
+def boxes_of(run):
+    return next(mark for mark in plot(run, "Tree").marks if mark.details)
+
+
+def test_a_big_diagram_has_no_overlapping_nodes_and_a_large_root(big):
+    boxes = boxes_of(big)
     assert len(boxes.x0) > 500
     overlaps = (boxes.x0[:, None] < boxes.x1) & (boxes.y0[:, None] < boxes.y1)
     assert (overlaps & overlaps.T).sum() == len(boxes.x0)
     assert np.ptp([boxes.y0[0], boxes.y1[0]]) > np.ptp(boxes.y0) / 30
-    assert all(mark.room for mark in marks if isinstance(mark, Labels))
+
+
+def test_clicks_lead_down_to_the_deepest_leaf_and_back_through_small_pictures(big):
+    tree = big["model"].tree
+    goal = big["node_rows"].of(len(tree) - 1)[0]
+    run, clicks = replace(big, selection=big["node_rows"].of(tree.path_to(len(tree) - 1)[1])), 0
+    while run["focus"] != len(tree) - 1:
+        boxes, clicks = boxes_of(run), clicks + 1
+        assert len(boxes.x0) < 32 and clicks < tree.depth[-1]
+        holding = [boxes.rows.of(box) for box in range(len(boxes.x0)) if goal in boxes.rows.of(box)]
+        run = replace(big, selection=holding[-1])
+    for _click in range(tree.depth[-1]):
+        run = replace(big, selection=boxes_of(run).rows.of(0))
+    assert len(boxes_of(run).x0) == len(tree)
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("physician-fee-freeze", "physician-\nfee-freeze?"),
+        ("过去十二个月的平均消费金额合计", "过去十二个月\n的平均消费…?"),
+    ],
+)
+def test_long_names_are_wrapped_to_fit_their_boxes(name, shown):
+    run = engine.run("tree", pd.DataFrame({name: list("ynyn"), "class": list("abab")})).run
+    texts = [text for mark in plot(run, "Tree").marks if isinstance(mark, Labels) for text in mark.texts]
+    assert f"{shown}\n4" in texts
