@@ -1,5 +1,7 @@
 """How a theme reaches the widgets."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -23,6 +25,11 @@ def tint(theme: Theme, colour: str, share: float) -> str:
     ends = zip(QColor(theme.paper).name()[1:], QColor(colour).name()[1:], strict=True)
     paper, paint = (bytes.fromhex("".join(digits)) for digits in zip(*ends, strict=True))
     return "#" + bytes(round(a + (b - a) * share) for a, b in zip(paper, paint, strict=True)).hex()
+
+
+def scale_theme(scale: float) -> None:
+    global _current
+    _current = replace(_current, scale=scale)
 
 
 def apply_theme(theme: Theme) -> None:
@@ -74,19 +81,34 @@ QSlider::sub-page:horizontal {{ border-radius: 2px; background: {theme.accent}; 
 QSlider::handle:horizontal {{ width: 10px; margin: -5px 0; border-radius: 7px;
     background: {theme.paper}; border: 2px solid {theme.accent}; }}
 QSlider::handle:horizontal:focus, QSlider::handle:horizontal:hover {{ background: {theme.accent}; }}
-QTabBar::tab {{ padding: 4px 12px; border: none; color: {theme.muted}; border-bottom: 2px solid transparent; }}
+QTabBar::tab {{ padding: 4px 12px; border: none; color: {theme.muted};
+    border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {theme.accent}; border-bottom-color: {theme.accent}; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 10px; }}
 QScrollBar:horizontal {{ height: 10px; }}
-QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px;
+    min-height: 24px; min-width: 24px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 QStatusBar::item {{ border: none; }}
 QLabel[look="muted"] {{ color: {theme.muted}; }}
-QLabel[look="error"] {{ color: {theme.bad}; }}
-QLabel[look="strong"] {{ font-weight: 600; }}
+QLabel[look="strong"], QLabel[look="heading"] {{ font-weight: 600; }}
 QFrame[look="paper"] {{ background: {theme.paper}; }}
 QFrame[look="warning"] {{ background: {tint(theme, theme.warning, 0.14)}; }}
+QFrame[look="error"] {{ background: {tint(theme, theme.bad, 0.16)}; }}
+QLabel[look="error"] {{ color: {theme.bad}; background: transparent; }}
 QFrame[look="note"] {{ background: {wash}; }}
+"""
+
+
+def presenting_style_sheet(theme: Theme) -> str:
+    """Laid over the stage's usual one."""
+    size = round(11.5 * theme.scale)
+    return f"""
+* {{ font-size: {size}px; }}
+QLabel[look="heading"] {{ font-size: {round(1.2 * size)}px; color: {theme.accent}; }}
+QSlider {{ min-height: 26px; }}
+QSlider::groove:horizontal {{ height: 6px; border-radius: 3px; }}
+QSlider::handle:horizontal {{ width: 18px; margin: -8px 0; border-radius: 11px; }}
 """

@@ -65,7 +65,9 @@ class Line(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
-def icon_button(name: str, text: str, clicked: Callable[[], object] | None = None, size: int = 16) -> QToolButton:
+def icon_button(
+    name: str, text: str, clicked: Callable[[], object] | None = None, size: int = 16
+) -> QToolButton:
     button = QToolButton(toolTip=tooltip(text), accessibleName=tr(text))
     button.setIcon(icon(name))
     button.setIconSize(QSize(size, size))

@@ -1,15 +1,21 @@
 """What outlives any one window: the document, the workers and the user's preferences."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from engine.runtime.fields import Field
+from engine.text import _
 from workbench.forms.form import Form
-from workbench.jobs.tasks import Tasks
+from workbench.jobs.tasks import Task, Tasks
+from workbench.jobs.warm_up import WarmUp
 from workbench.models.document import Document
 from workbench.models.live import Live
+from workbench.models.scenes import Scenes
+
+MOST_RECENT_FILES = 10
 
 
 class Workspace(QObject):
@@ -20,14 +26,55 @@ class Workspace(QObject):
     def __init__(self, preferences: QSettings) -> None:
         super().__init__()
         self.preferences = preferences
+        self.lesson_was_named = False  # on the command line, so opening a file does not change it
         self.document = Document()
         self.live = Live(self.document)
         self.tasks = Tasks()  # reading, saving, exporting and typesetting
         self.background = Tasks(background=True)  # sweeps and compiling, which yield to the rest
+        self._warm_up = WarmUp(self.background, self.live, preferences)
+        self.scenes = Scenes(self.live, self.tasks)
+        self.scenes.failed.connect(self.complained)
 
     @property
     def workers(self) -> tuple[Tasks, ...]:
         return self.live.worker, self.tasks, self.background
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that the user asked for is on show."""
+        asked = [task for task in self.background.queue if task.label]
+        return self.live.is_idle and not self.tasks.queue and not asked
+
+    @property
+    def recent_files(self) -> list[str]:
+        return [str(path) for path in cast(list[str], self.preferences.value("recent", [], list))]
+
+    def remember(self, path: str) -> None:
+        self.preferences.setValue(
+            "recent", list(dict.fromkeys([path, *self.recent_files]))[:MOST_RECENT_FILES]
+        )
+
+    def warm_up(self, lessons: list[str]) -> None:
+        self._warm_up.begin(lessons)
+
+    def start_in_background(self, label: str, function: str, /, *args: Any, **callbacks: Any) -> Task:
+        """Ahead of any compiling."""
+        task = self.background.start(label, function, *args, **callbacks)
+        self._warm_up.give_way()
+        return task
+
+    def cancel(self) -> None:
+        """Stop what the user is waiting for."""
+        waiting = [task for worker in (self.tasks, self.background) for task in worker.queue if task.label]
+        for task in waiting:
+            task.cancel()
+        if not waiting or self.live.stale:
+            self.live.cancel()
+
+    def toggle_pin(self) -> None:
+        project = self.document.project
+        pin, label = (None, _("Unpin")) if project.pin else (project.setup, _("Pin this result"))
+        self.document.commit(replace(project, pin=pin), label)
 
     def bind(self, form: Form) -> None:
         """Let a form edit the open lesson's parameters."""
@@ -40,7 +87,9 @@ class Workspace(QObject):
         """Show in a form those of the open lesson's fields that `wanted` accepts."""
         picture, setup = self.live.picture, self.document.project.setup
         if picture and picture.outline.lesson == setup.lesson:
-            form.show_fields([each for each in picture.fields if wanted(each)], {**setup.shared, **setup.settings})
+            form.show_fields(
+                [each for each in picture.fields if wanted(each)], {**setup.shared, **setup.settings}
+            )
 
     def end_gesture(self) -> None:
         if self.document.in_gesture:
@@ -48,6 +97,7 @@ class Workspace(QObject):
             self.live.refresh()  # the axes may now fit the result
 
     def close(self) -> None:
+        self._warm_up.begin([])
         self.live.cancel()
         for worker in self.workers:
             worker.close()

@@ -11,6 +11,7 @@ from engine.views import Viewport
 EXAMPLE = ""  # in place of a dataset's id: each lesson's own example
 EVERY_LESSON = "*"  # in place of a lesson's id: the settings that follow a dataset from lesson to lesson
 SHARED_PARAMETERS = ("target", "features", "missing")
+SUFFIX = ".workbench"  # of a project file
 
 Settings = Mapping[str, Any]
 

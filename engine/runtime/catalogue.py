@@ -4,10 +4,8 @@ import importlib
 import pkgutil
 from pathlib import Path
 
-from engine.errors import InputError
 from engine.runtime.lesson import Lesson
-from engine.runtime.syllabus import TITLES
-from engine.text import _, listing
+from engine.runtime.syllabus import TITLES, require_lesson
 
 FOLDER = Path(__file__).parent.parent / "lessons"
 
@@ -19,7 +17,5 @@ def lesson_ids() -> list[str]:
 
 
 def find_lesson(name: str) -> Lesson:
-    if name not in TITLES:
-        names = listing(TITLES, most=len(TITLES))
-        raise InputError(_("There is no lesson “{name}”. The lessons are {names}.", name=name, names=names))
+    require_lesson(name)
     return importlib.import_module(f"engine.lessons.{name.replace('-', '_')}").LESSON

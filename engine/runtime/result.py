@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.data.table import Table
 from engine.errors import InputError
+from engine.runtime.reporting import Listener, listener
 from engine.runtime.runner import Run
 from engine.text import _
 
@@ -72,4 +73,11 @@ class Result:
         if self.run.lesson.predictor is None:
             raise InputError(_("“{lesson}” fits no model that can predict.", lesson=self.run.lesson.title))
         table = load(other)
-        return to_frame(self.run.compute(self.run.lesson.predictor)(table), len(table))
+        predictor, ear = self.run.compute(self.run.lesson.predictor), Listener(lambda done, partial: None)
+        token = listener.set(ear)
+        try:
+            columns = predictor(table)
+        finally:
+            listener.reset(token)
+        self.run.heard.update({notice.text: notice for notice in ear.notices})
+        return to_frame(columns, len(table))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.text import _
+from engine.errors import InputError
+from engine.text import _, listing
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,12 @@ LECTURES = (
 )  # fmt: skip
 
 TITLES = {name: title for lecture in LECTURES for name, title in lecture.lessons.items()}
+
+
+def require_lesson(name: str) -> None:
+    if name not in TITLES:
+        names = listing(TITLES, most=len(TITLES))
+        raise InputError(_("There is no lesson “{name}”. The lessons are {names}.", name=name, names=names))
 
 
 def lecture_of(lesson: str) -> Lecture:

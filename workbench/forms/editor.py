@@ -33,7 +33,11 @@ class Editor(QWidget):
         if not (self.with_tools and self.field.can_sweep):
             return []
         text = _("Sweep: see the results at every value")
-        return [icon_button("chart-bell-curve-cumulative", text, lambda: self.sweep_wanted.emit(self.field.path), 14)]
+        return [
+            icon_button(
+                "chart-bell-curve-cumulative", text, lambda: self.sweep_wanted.emit(self.field.path), 14
+            )
+        ]
 
     def show_field(self, field: Field) -> None:
         self.field = field

@@ -44,7 +44,9 @@ class Form(QWidget):
             is_new = field.name not in self.editors
             editor = self.editors.get(field.name) or self._make(field)
             if self._box.indexOf(editor) != place:
-                self._box.insertWidget(place, editor, int(self._box.direction() == self._box.Direction.LeftToRight))
+                self._box.insertWidget(
+                    place, editor, int(self._box.direction() == self._box.Direction.LeftToRight)
+                )
             newest = _with_setting(field, settings)
             if is_new or newest != editor.field:
                 editor.show_field(newest)
@@ -69,7 +71,11 @@ def _with_setting(field: Field, settings: Mapping[str, Any] | None) -> Field:
     value = settings[field.name]
     if isinstance(field.kind, kinds.Nested):
         same_choices = [isinstance(item, dict) and item["id"] for item in _items(value)]
-        return replace(field, value=value) if same_choices == [item["id"] for item in _items(field.value)] else field
+        return (
+            replace(field, value=value)
+            if same_choices == [item["id"] for item in _items(field.value)]
+            else field
+        )
     with contextlib.suppress(InputError):
         return replace(field, value=None if value is None else field.kind.clean(value))
     return field

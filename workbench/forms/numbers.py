@@ -39,7 +39,12 @@ class SeedEditor(Entered):
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
         self.dice = icon_button("dice-5-outline", _("Draw again with a new seed"), self._roll, 14)
-        self.setLayout(column(row(self.title, self.reset_button, self.entry, self.dice, *self.tools(), spacing=1), self.complaint))
+        self.setLayout(
+            column(
+                row(self.title, self.reset_button, self.entry, self.dice, *self.tools(), spacing=1),
+                self.complaint,
+            )
+        )
 
     def _roll(self) -> None:
         self.edited.emit(1 + (self.field.value + secrets.randbelow(9998)) % 9999, False)

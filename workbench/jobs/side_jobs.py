@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from engine.data.table import Column, Table
@@ -14,17 +13,9 @@ from engine.runtime.catalogue import find_lesson
 from engine.runtime.reporting import listener
 from engine.runtime.sweeps import numeric_facts, varied
 from engine.text import _
-from engine.views import Fact, Plot
+from engine.views.sweep import SweepPoint
 from workbench.jobs.lesson_jobs import CACHE
 from workbench.jobs.process import current_job
-
-
-@dataclass(frozen=True)
-class SweepPoint:
-    values: Mapping[str, Any]
-    facts: Sequence[Fact] = field(default_factory=list)
-    plot: Plot | None = None
-    refusal: str = ""
 
 
 def sweep(setup: Setup, axes: Mapping[str, Sequence[Any]], seeds: int) -> None:

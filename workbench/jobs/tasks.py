@@ -43,11 +43,13 @@ class Task:
     callbacks: dict[str, Callback]
     number: int = field(default_factory=lambda: next(_numbers))
     progress: float | None = None
+    client: QObject | None = None  # once this is deleted, nothing is called back
 
     def cancel(self, patience_ms: int = KILL_AFTER_MS) -> None:
         """Call nothing back. A function that reaches no checkpoint in time is killed with its process."""
         self.callbacks = {}
         self.owner.stop(self, patience_ms)
+        self.owner.changed.emit()
 
 
 class _Link:
@@ -125,11 +127,12 @@ class Tasks(QObject):
         failed: Callback = None,
         item: Callback = None,
         stopped: Callback = None,
+        client: QObject | None = None,
         **kwargs: Any,
     ) -> Task:
         """Call "package.module:function". `failed` gets an InputError, and `item` what the job sends."""
         callbacks = {"done": done, "failed": failed, "item": item, "stopped": stopped}
-        task = Task(self, label, (function, args, kwargs), callbacks)
+        task = Task(self, label, (function, args, kwargs), callbacks, client=client)
         self.queue.append(task)
         if len(self.queue) == 1:
             self._send_first()
@@ -149,9 +152,13 @@ class Tasks(QObject):
         self.queue.clear()
         self._end_process()
 
-    def _send_first(self) -> None:
+    def wake(self) -> _Link:
+        """Start the process ahead of its first task."""
         self._link = self._link or _Link(self._arrived.emit, self._background)
-        self._link.send(self.queue[0])
+        return self._link
+
+    def _send_first(self) -> None:
+        self.wake().send(self.queue[0])
 
     def _end_process(self) -> None:
         self._killer.stop()
@@ -194,5 +201,5 @@ class Tasks(QObject):
 
 def _call_back(task: Task, kind: str, payload: Any) -> None:
     callback = task.callbacks.get(kind)
-    if callback and shiboken6.isValid(getattr(callback, "__self__", None)):
+    if callback and shiboken6.isValid(task.client or getattr(callback, "__self__", None)):
         callback(payload)

@@ -33,6 +33,7 @@ class Live(QObject):
         self.picture: Picture | None = None
         self.cells: dict[str, Cell] = {}
         self.details = Details()
+        self.details_are_current = False
         self.failure: InputError | None = None  # no picture could be made, or the user cancelled it
         self.holding = False  # the picture continues a gesture, so the axes keep still
         self.stale = True
@@ -65,7 +66,9 @@ class Live(QObject):
         setup = self.document.project.setup
         presets = self.picture.outline.presets if self.picture else ()
         touched = (setup.lesson, EXAMPLE) in self.document.project.settings
-        return next((p for p in presets if touched and setup == Setup(setup.lesson, p.data, p.settings)), None)
+        return next(
+            (p for p in presets if touched and setup == Setup(setup.lesson, p.data, p.settings)), None
+        )
 
     def follow_document(self) -> None:
         project = self.document.project
@@ -91,6 +94,12 @@ class Live(QObject):
         self.view_restored.emit()
         self.refresh()
 
+    def repeat(self) -> None:
+        """Announce everything again, for a new window."""
+        self.holding = False
+        for signal in (self.view_restored, self.picture_changed, self.details_changed, self.state_changed):
+            signal.emit()
+
     def note_viewports(self, on_screen: Mapping[str, Viewport], zoomed: Mapping[str, Viewport]) -> None:
         """Plots that follow the zoom are made again for the part of the plane that they show."""
         self.view = replace(self.view, viewports=dict(zoomed))
@@ -108,6 +117,7 @@ class Live(QObject):
     def refresh(self, hold: bool = False) -> None:
         self._hold_next = hold and (self._hold_next or not self._wanted)
         self._wanted = self.stale = True
+        self.details_are_current = False
         self._rest.stop()
         if self._task:
             self.worker.stop(self._task, PATIENCE_MS)
@@ -223,7 +233,7 @@ class Live(QObject):
 
     def _take_details(self, details: Details) -> None:
         if not self._wanted:
-            self.details = details
+            self.details, self.details_are_current = details, True
             self.details_changed.emit()
 
     def _finish_details(self, details: Details) -> None:

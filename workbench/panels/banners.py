@@ -71,7 +71,11 @@ class Placard(QFrame):
         self.message = label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._buttons = row(spacing=8)
-        self.setLayout(column(STRETCH, self.message, row(STRETCH, self._buttons, STRETCH), STRETCH, margin=24, spacing=12))
+        self.setLayout(
+            column(
+                STRETCH, self.message, row(STRETCH, self._buttons, STRETCH), STRETCH, margin=24, spacing=12
+            )
+        )
 
     def say(self, text: str, remedies: Remedies) -> None:
         self.message.setText(tr(text))

@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
 
-from engine.data.sources import Shelf, Source, entries
-from engine.project.value import EXAMPLE, Dataset
+from engine.project.value import EXAMPLE
 from engine.text import _
 from workbench.forms.form import Form
 from workbench.language import tr
@@ -13,12 +12,6 @@ from workbench.widgets import Combo, caption, row, tooltip
 from workbench.workspace import Workspace
 
 IN_DATA_BAR = ("target", "features")
-SHELVES: dict[Shelf, str] = {
-    "real": _("Real data"),
-    "text": _("Text collections"),
-    "generated": _("Generated data"),
-    "textbook": _("Textbook tables"),
-}
 TOOLS = {
     "select": ("cursor-default-outline", _("Select")),
     "pan": ("hand-back-right-outline", _("Pan")),
@@ -30,19 +23,6 @@ TOOLS = {
 }
 TOOLS_WITH_CLASS = ("add", "spray", "relabel")
 MOST_BRUSH_CLASSES = 30
-
-
-def add_sample_menus(menu: QMenu, workspace: Workspace) -> None:
-    def open_sample(name: str) -> None:
-        workspace.document.add_dataset(Dataset(Source(name).table(), Source(name)))
-
-    for shelf, title in SHELVES.items():
-        submenu = menu.addMenu(caption(title))
-        submenu.setToolTipsVisible(True)
-        for each in entries().values():
-            if each.shelf == shelf:
-                action = submenu.addAction(caption(each.title), lambda name=each.name: open_sample(name))
-                action.setToolTip(tooltip(each.credit))
 
 
 class DataBar(QWidget):
@@ -65,7 +45,9 @@ class DataBar(QWidget):
         self.tool.offer({name: text for name, (_icon, text) in TOOLS.items()}, "select")
         for index, (name, _text) in enumerate(TOOLS.values()):
             self.tool.setItemIcon(index, icon(name))
-        self.tool.setToolTip(tooltip(_("What the mouse does in a plot. Paint wherever the axes are two columns.")))
+        self.tool.setToolTip(
+            tooltip(_("What the mouse does in a plot. Paint wherever the axes are two columns."))
+        )
         self.brush = Combo(_("Class to paint"))
         self.brush.setEditable(True)
         self.brush.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -103,19 +85,22 @@ class DataBar(QWidget):
         else:
             text = table.name if self.document.project.dataset else _("Example: {name}", name=table.name)
         room = self.picker.width() - 50
-        self.picker.setText(caption(self.fontMetrics().elidedText(tr(text), Qt.TextElideMode.ElideRight, room)))
+        self.picker.setText(
+            caption(self.fontMetrics().elidedText(tr(text), Qt.TextElideMode.ElideRight, room))
+        )
         self.picker.setToolTip(tooltip(text))
 
     def _fill_menu(self) -> None:
         self.menu.clear()
         project = self.document.project
-        choices = {EXAMPLE: _("Each lesson's own example"), **{each.id: each.table.name for each in project.datasets}}
+        choices = {
+            EXAMPLE: _("Each lesson's own example"),
+            **{each.id: each.table.name for each in project.datasets},
+        }
         for id, name in choices.items():
             action = self.menu.addAction(caption(name), lambda id=id: self.document.use_dataset(id))
             action.setCheckable(True)
             action.setChecked(id == project.active)
-        self.menu.addSeparator()
-        add_sample_menus(self.menu, self.workspace)
         self.menu.addSeparator()
         self.menu_opened.emit(self.menu)
 

@@ -30,7 +30,9 @@ class LecturesPanel(QWidget):
 
     def index_of(self, lesson: str) -> QModelIndex:
         flags = Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchExactly
-        return next(iter(self.model.match(self.model.index(0, 0), LESSON_ID, lesson, 1, flags)), QModelIndex())
+        return next(
+            iter(self.model.match(self.model.index(0, 0), LESSON_ID, lesson, 1, flags)), QModelIndex()
+        )
 
     def _search(self, text: str) -> None:
         self._searching = True  # filtering moves the current item, which is no choice of the user's

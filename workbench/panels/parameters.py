@@ -54,7 +54,9 @@ class ParametersPanel(QWidget):
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(self.body)
-        top = row(self.presets, icon_button("restore", _("Reset the parameters"), self.document.reset_parameters))
+        top = row(
+            self.presets, icon_button("restore", _("Reset the parameters"), self.document.reset_parameters)
+        )
         top.setContentsMargins(8, 2, 8, 0)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.scroller, spacing=0))
@@ -70,7 +72,9 @@ class ParametersPanel(QWidget):
         self.workspace.fill(self.more, lambda field: listed(field) and field.kind.advanced)
         source = self.document.source
         parameters = entry(source.name).parameters if source else {}
-        self.generator.show_fields(fields_of(parameters, resolve(parameters, source.settings if source else {})))
+        self.generator.show_fields(
+            fields_of(parameters, resolve(parameters, source.settings if source else {}))
+        )
         for fold in self._folds:
             fold.setVisible(bool(fold.form.editors))
         live = self.workspace.live

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -35,12 +35,19 @@ def arrangement(count: int, width: int, height: int, equal: bool) -> list[tuple[
         return [(0, 0, width, height)]
     columns = 1 if count <= 3 or (count == 4 and height > 640) else 2
     if count == 4 and columns == 2:
-        return [(x * (width + GAP) // 2, y * (height + GAP) // 2, (width - GAP) // 2, (height - GAP) // 2) for y in (0, 1) for x in (0, 1)]
+        return [
+            (x * (width + GAP) // 2, y * (height + GAP) // 2, (width - GAP) // 2, (height - GAP) // 2)
+            for y in (0, 1)
+            for x in (0, 1)
+        ]
     main = int(width * (0.5 if equal else MAIN_SHARE if columns == 1 else 0.42))
     rows = math.ceil((count - 1) / columns)
     step_x, step_y = (width - main) // columns, (height + GAP) // rows
     places = (divmod(index, columns) for index in range(count - 1))
-    return [(0, 0, main, height), *((main + GAP + x * step_x, y * step_y, step_x - GAP, step_y - GAP) for y, x in places)]
+    return [
+        (0, 0, main, height),
+        *((main + GAP + x * step_x, y * step_y, step_x - GAP, step_y - GAP) for y, x in places),
+    ]
 
 
 class Slot(QStackedWidget):
@@ -54,7 +61,9 @@ class Slot(QStackedWidget):
         self.canvas, self.placard = PlotCanvas(area.theme), Placard()
         self.addWidget(self.canvas)
         self.addWidget(self.placard)
-        self.maximiser = icon_button("arrow-expand", _("Maximise or restore this plot"), lambda: area.maximise(self.title), 13)
+        self.maximiser = icon_button(
+            "arrow-expand", _("Maximise or restore this plot"), lambda: area.maximise(self.title), 13
+        )
         self.maximiser.setParent(self.canvas)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -62,8 +71,6 @@ class Slot(QStackedWidget):
 
 
 class PlotArea(QWidget):
-    menu_wanted = Signal(str, QPoint)  # a plot's title, and where on the screen
-
     def __init__(self, workspace: Workspace, painted_target: Callable[[], str | None]) -> None:
         super().__init__()
         self.workspace, self.document, self.live = workspace, workspace.document, workspace.live
@@ -98,7 +105,15 @@ class PlotArea(QWidget):
         self.refresh()
 
     def maximise(self, title: str) -> None:
-        self.live.look(maximised=None if self.live.view.maximised else title)
+        self.live.look(maximised=None if self.live.view.maximised else str(title))
+
+    def maximise_focused(self) -> None:
+        focused = [title for title, canvas in self.shown.items() if canvas.hasFocus() or canvas.underMouse()]
+        if titles := focused or self.titles:
+            self.maximise(titles[0])
+
+    def take_focus(self) -> None:
+        next(iter(self.shown.values()), self).setFocus()
 
     def remedies(self, fix: Fix | None) -> Remedies:
         """A fix with no changes means the defaults."""
@@ -106,7 +121,11 @@ class PlotArea(QWidget):
             return {}
         document = self.document
         names = [*document.project.setup.settings, *SHARED_PARAMETERS]
-        act = partial(document.set_parameters, fix.changes) if fix.changes else partial(document.reset_parameters, *names)
+        act = (
+            partial(document.set_parameters, fix.changes)
+            if fix.changes
+            else partial(document.reset_parameters, *names)
+        )
         return {fix.label: act}
 
     def refresh(self) -> None:
@@ -148,7 +167,9 @@ class PlotArea(QWidget):
         if table is None or self._tool[0] in ("select", "pan"):
             return None
         numeric = [column.name for column in table.columns if column.is_numeric]
-        columns = self._painting_on if self._painting_on and set(self._painting_on) <= set(numeric) else numeric[:2]
+        columns = (
+            self._painting_on if self._painting_on and set(self._painting_on) <= set(numeric) else numeric[:2]
+        )
         if len(columns) < 2:
             return None
         plot = canvas_plot(table, (columns[0], columns[1]))
@@ -163,7 +184,9 @@ class PlotArea(QWidget):
         slot.setCurrentWidget(slot.canvas if cell and cell.plot else slot.placard)
         if cell is None or cell.plot is None:
             refusal = cell.refusal if cell else None
-            slot.placard.say(refusal.message if refusal else _("Computing…"), self.remedies(refusal and refusal.fix))
+            slot.placard.say(
+                refusal.message if refusal else _("Computing…"), self.remedies(refusal and refusal.fix)
+            )
             return
         slot.canvas.set_table(self.document.table)
         slot.canvas.show_plot(self._captioned(title, cell.plot), hold)
@@ -177,8 +200,12 @@ class PlotArea(QWidget):
             return plot
         side = 1 if title == PINNED else 2
         differing = " · ".join(f"{tr(each[0])}: {tr(each[side])}" for each in picture.differences[:3])
-        heading = _("Pinned: {title}", title=plot.title) if title == PINNED else _("Now: {title}", title=plot.title)
-        return replace(plot, title=heading, caption=differing or _("The same settings. Change one to compare."))
+        heading = (
+            _("Pinned: {title}", title=plot.title) if title == PINNED else _("Now: {title}", title=plot.title)
+        )
+        return replace(
+            plot, title=heading, caption=differing or _("The same settings. Change one to compare.")
+        )
 
     def _share_axes(self) -> None:
         canvases = list(self.shown.values())
@@ -229,7 +256,11 @@ class PlotArea(QWidget):
 
     def _report_viewports(self) -> None:
         on_screen: dict[str, Viewport] = {title: canvas.viewport() for title, canvas in self.shown.items()}
-        zoomed = {title: on_screen[title] for title, canvas in self.shown.items() if canvas.is_zoomed and title != PINNED}
+        zoomed = {
+            title: on_screen[title]
+            for title, canvas in self.shown.items()
+            if canvas.is_zoomed and title != PINNED
+        }
         self.live.note_viewports(on_screen, zoomed)
 
     def _show_selection(self) -> None:

@@ -1,0 +1,80 @@
+"""The panels' places round the plots."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from engine.text import _
+from workbench.language import tr
+from workbench.widgets import STRETCH, column, icon_button
+
+Area, Feature = Qt.DockWidgetArea, QDockWidget.DockWidgetFeature
+BELOW = ("results", "data", "sweep", "scenes")
+
+
+class Docks:
+    titles: Mapping[str, str] = {
+        "lectures": _("Lectures"),
+        "parameters": _("Parameters"),
+        "notes": _("Notes"),
+        "results": _("Results"),
+        "data": _("Data"),
+        "sweep": _("Sweep"),
+        "scenes": _("Scenes"),
+    }
+
+    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
+        self.window = window
+        self.named = {name: self._dock(name, panels[name]) for name in self.titles}
+        window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.reset()
+
+    def _dock(self, name: str, panel: QWidget) -> QDockWidget:
+        dock = QDockWidget(tr(self.titles[name]), self.window, objectName=name)
+        dock.setWidget(panel)
+        if name in BELOW:  # its tab names it, so a grip at the side does for a title bar
+            grip = QWidget(cursor=Qt.CursorShape.SizeAllCursor)
+            close = icon_button("close", _("Close"), dock.close, 12)
+            floater = icon_button(
+                "dock-window", _("Float or dock"), lambda: dock.setFloating(not dock.isFloating()), 12
+            )
+            grip.setLayout(column(close, floater, STRETCH, spacing=0))
+            dock.setFeatures(dock.features() | Feature.DockWidgetVerticalTitleBar)
+            dock.setTitleBarWidget(grip)
+        return dock
+
+    def reset(self) -> None:
+        window, named = self.window, self.named
+        for name, dock in named.items():
+            side = Area.LeftDockWidgetArea if name == "lectures" else Area.RightDockWidgetArea
+            dock.setFloating(False)
+            window.addDockWidget(Area.BottomDockWidgetArea if name in BELOW else side, dock)
+            dock.show()
+        for name in BELOW[1:]:
+            window.tabifyDockWidget(named[BELOW[0]], named[name])
+        named[BELOW[0]].raise_()
+        width, height = window.width(), window.height()
+        sides = [min(max(width * 15 // 100, 190), 250), min(max(width * 22 // 100, 285), 400)]
+        window.resizeDocks([named["lectures"], named["parameters"]], sides, Qt.Orientation.Horizontal)
+        window.resizeDocks(
+            [named["parameters"], named["notes"]], [height // 2, height // 2], Qt.Orientation.Vertical
+        )
+        window.resizeDocks(
+            [named[name] for name in BELOW], [height * 19 // 100] * len(BELOW), Qt.Orientation.Vertical
+        )
+
+    def reveal(self, name: str, focus: bool = False, share_of_height: float = 0.0) -> None:
+        dock, least = self.named[name], round(share_of_height * self.window.height())
+        dock.show()
+        dock.raise_()
+        if dock.height() < least:
+            self.window.resizeDocks([dock], [least], Qt.Orientation.Vertical)
+        if focus and (panel := dock.widget()):
+            inside = [panel, *panel.findChildren(QWidget)]
+            takers = [
+                each for each in inside if each.isVisible() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ]
+            next(iter(takers), panel).setFocus(Qt.FocusReason.TabFocusReason)

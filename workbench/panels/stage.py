@@ -1,0 +1,214 @@
+"""The middle of the window: the plots, and all that stands above and below them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
+
+from engine.errors import Fix
+from engine.project.comparison import fact_text
+from engine.runtime.fields import Field
+from engine.runtime.parameters import Nested, Numbers
+from engine.runtime.syllabus import TITLES
+from engine.text import _
+from workbench.forms.form import Form
+from workbench.language import tr
+from workbench.panels.banners import Banner, Banners
+from workbench.panels.databar import IN_DATA_BAR, DataBar
+from workbench.panels.plots import PlotArea
+from workbench.panels.timeline import TimelineBar
+from workbench.style import current_theme, icon
+from workbench.widgets import STRETCH, Line, caption, column, empty, icon_button, label, row, tooltip
+from workbench.workspace import Workspace
+
+STALE_AFTER_MS = 250  # a quicker answer needs no mark
+MOST_PRESENTED_CONTROLS = 3
+
+
+class PlotChips(QWidget):
+    """A switch for each of the lesson's plots."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.live = workspace.live
+        self.chips: dict[str, QToolButton] = {}
+        self._box = row(spacing=2)
+        self.setLayout(row(self._box, STRETCH))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.live.picture_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        picture = self.live.picture
+        titles = [each for each in picture.outline.plots if each not in picture.absent] if picture else []
+        if titles != list(self.chips):
+            empty(self._box)
+            self.chips = {title: self._chip(title) for title in titles}
+        for title, chip in self.chips.items():
+            chip.setChecked(picture is not None and title in picture.titles)
+
+    def _chip(self, title: str) -> QToolButton:
+        chip = QToolButton(text=caption(title), checkable=True, toolTip=tooltip(_("Show or hide this plot")))
+        chip.setProperty("look", "chip")
+        chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        chip.setMinimumWidth(24)
+        chip.clicked.connect(partial(self._toggle, title))
+        self._box.addWidget(chip)
+        return chip
+
+    def _toggle(self, title: str) -> None:
+        shown = [each for each, chip in self.chips.items() if chip.isChecked()]
+        if self.live.view.maximised:
+            self.live.look(maximised=title if title in shown else None)
+        else:
+            alone = self.live.document.project.pin is not None  # beside a pin there is room for one
+            self.live.look(plots=tuple(map(str, [title] if alone or not shown else shown)))
+
+
+class Stage(QFrame):
+    fix_wanted = Signal(Fix)  # other import options
+    options_wanted = Signal()
+    predict_wanted = Signal()
+    leave_wanted = Signal()  # from presentation mode
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.document, self.live = workspace, workspace.document, workspace.live
+        self.presenting = False
+        self.setProperty("look", "paper")
+        self.data_bar, self.chips = DataBar(workspace), PlotChips(workspace)
+        self.plots = PlotArea(workspace, lambda: self.data_bar.target)
+        self.data_bar.tool_changed.connect(self.plots.set_tool)
+        self.banners, self.timeline = Banners(), TimelineBar(self.live)
+        self.summary, self.updating = Line(look="strong"), label(_("updating…"), "muted")
+        self.pin_button = icon_button(
+            "pin-outline", _("Pin this result, to compare it with the next"), workspace.toggle_pin
+        )
+        self.pin_button.setCheckable(True)
+        self.predict_button = QToolButton(text=caption(_("Predict…")), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.predict_button.clicked.connect(self.predict_wanted)
+        self.heading, self.counter = label(look="heading", wrap=True), label(look="muted")
+        self.controls = Form(with_tools=False, across=True)
+        self.controls.setContentsMargins(14, 2, 14, 8)
+        workspace.bind(self.controls)
+        self._lay_out()
+        self._complaint: Banner | None = None
+        self._slow = QTimer(self, singleShot=True, interval=STALE_AFTER_MS)
+        self._slow.timeout.connect(self.updating.show)
+        self.live.picture_changed.connect(self._refresh)
+        self.live.details_changed.connect(self._show_banners)
+        self.live.state_changed.connect(self._show_state)
+        self.document.changed.connect(self._follow_document)
+        workspace.scenes.moved_on.connect(self._refresh)
+        workspace.complained.connect(self.complain)
+        self.present(False)
+        self._follow_document()
+
+    def _lay_out(self) -> None:
+        self._switches, self._title_bar = QWidget(), QWidget()
+        switches = row(self.chips, self.predict_button, self.pin_button)
+        switches.setContentsMargins(6, 0, 4, 0)
+        switches.setStretch(0, 1)
+        self._switches.setLayout(switches)
+        leave = icon_button("close", _("Leave presentation mode"), self.leave_wanted.emit, 20)
+        title_bar = row(self.heading, self.counter, leave, spacing=12)
+        title_bar.setContentsMargins(14, 8, 8, 0)
+        title_bar.setStretch(0, 1)
+        self._title_bar.setLayout(title_bar)
+        headline = row(self.summary, self.updating)
+        headline.setContentsMargins(12, 2, 8, 2)
+        self.updating.hide()
+        top = self._title_bar, self.data_bar, self._switches, self.banners, headline
+        layout = column(*top, self.plots, self.timeline, self.controls, spacing=0)
+        layout.setStretchFactor(self.plots, 1)
+        self.setLayout(layout)
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        for widget in (self.data_bar, self._switches):
+            widget.setVisible(not presenting)
+        for widget in (self._title_bar, self.controls):
+            widget.setVisible(presenting)
+        self.controls.show_fields([])
+        self.plots.set_theme(current_theme())
+        self._refresh()
+
+    def complain(self, message: str, about_reading: bool = False) -> None:
+        remedies = {_("Import options…"): self.options_wanted.emit} if about_reading else {}
+        self._complaint = None
+        self._show_banners()  # so that the same complaint comes up again after it was dismissed
+        self._complaint = Banner(message, "error", remedies)
+        self._show_banners()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.timeline.toggle()
+        else:
+            super().keyPressEvent(event)
+
+    def _follow_document(self) -> None:
+        self._complaint = None
+        pinned = self.document.project.pin is not None
+        if pinned != self.pin_button.property("pinned"):
+            self.pin_button.setProperty("pinned", pinned)
+            self.pin_button.setIcon(icon("pin" if pinned else "pin-outline"))
+        self.pin_button.setChecked(pinned)
+        self._show_controls()
+
+    def _refresh(self) -> None:
+        picture = self.live.picture
+        facts = picture.facts if picture and not picture.refusal and not self.live.failure else []
+        self.summary.say(next((fact_text(fact) for fact in facts if fact.name == "summary"), ""))
+        self.predict_button.setVisible(bool(picture and picture.outline.predicts and facts))
+        self._slow.stop()
+        self._show_state()
+        self._show_banners()
+        self._show_controls()
+        if self.presenting and not self.document.in_gesture:
+            scenes, preset = self.workspace.scenes, self.live.preset
+            heading: str = TITLES[self.document.project.lesson]
+            if scenes.current:
+                heading = scenes.current.caption
+            elif preset:
+                heading = _("{title}: {claim}", title=preset.title, claim=preset.claim)
+            self.heading.setText(tr(heading))
+            self.counter.setText("" if scenes.place is None else f"{scenes.place + 1}/{len(scenes.items)}")
+
+    def _show_controls(self) -> None:
+        picture = self.live.picture
+        if not self.presenting or picture is None:
+            return
+
+        def fits(field: Field) -> bool:
+            return field.name not in IN_DATA_BAR and not isinstance(field.kind, Numbers | Nested)
+
+        usable = [field.name for field in picture.fields if fits(field) and not field.kind.advanced]
+        names = ([name for name in usable if name in picture.outline.main] or usable)[
+            :MOST_PRESENTED_CONTROLS
+        ]
+        self.workspace.fill(self.controls, lambda field: field.name in names)
+
+    def _show_state(self) -> None:
+        is_working = self.live.stale and self.live.failure is None
+        self.window().setProperty("computing", is_working)
+        if not is_working:
+            self._slow.stop()
+            self.updating.hide()
+        elif not self._slow.isActive():
+            self._slow.start()
+
+    def _show_banners(self) -> None:
+        if self.document.in_gesture and not self._complaint and self.live.holding:
+            return  # a banner would move the plot under the mouse
+        banners = [self._complaint] if self._complaint else []
+        picture, dataset, preset = self.live.picture, self.document.project.dataset, self.live.preset
+        if preset and not self.presenting:
+            banners.append(Banner(preset.claim, "note"))
+        for notice in dataset.table.notices if dataset and not self.presenting else ():
+            if notice.warning or notice.fix:
+                fixes = {notice.fix.label: partial(self.fix_wanted.emit, notice.fix)} if notice.fix else {}
+                banners.append(Banner(notice.text, "warning" if notice.warning else "note", fixes))
+        if picture and not picture.refusal:
+            warnings = [notice for notice in self.live.notices if notice.warning]
+            banners += [Banner(each.text, "warning", self.plots.remedies(each.fix)) for each in warnings]
+        self.banners.show_banners(banners)
