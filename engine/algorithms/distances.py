@@ -27,6 +27,10 @@ class Distance:
     def is_angular(self) -> bool:
         return self.name in ("cosine", "pearson")
 
+    @property
+    def is_euclidean(self) -> bool:
+        return self.order == 2 and not self.is_angular
+
     def undefined(self, x: Floats) -> Bools:
         """The rows that have no direction: all zero for cosine, all equal for Pearson."""
         if self.name == "pearson":

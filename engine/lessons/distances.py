@@ -1,6 +1,7 @@
 """Distances: six ways to say how unlike two rows are, which disagree about who is nearest."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -38,24 +39,22 @@ from engine.views.matrix import cell_frame, matrix_plot
 from engine.views.scatter import Plane, scatter
 
 MOST_MATRIX_ROWS = 300
-ROW_NUMBERS = {"low": 1, "high": 100, "maximum": 10**9, "span": lambda table: (1, len(table))}
+RowNumber = partial(Integer, low=1, high=100, maximum=10**9, span=lambda table: (1, len(table)))
 First = Annotated[
     int | None,
-    Integer(
+    RowNumber(
         _("First row"),
         _("Distances are measured from this row."),
         auto=lambda pair: pair.numbers[0],
-        **ROW_NUMBERS,
-    ),  # type: ignore[arg-type]
+    ),
 ]
 Second = Annotated[
     int | None,
-    Integer(
+    RowNumber(
         _("Second row"),
         _("The row to compare it with. Or click one."),
         auto=lambda pair: pair.numbers[1],
-        **ROW_NUMBERS,
-    ),  # type: ignore[arg-type]
+    ),
 ]
 Moves = Annotated[
     list[list[float]] | None,
@@ -157,16 +156,14 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
 
 
 def balls(metric: Distance) -> Plot:
-    marks: list[Mark] = [] if metric.is_angular else [Area(*unit_ball(metric.order).T, opacity=0.2)]
+    marks: list[Mark] = []
     for index, order in enumerate(dict.fromkeys([1.0, 2.0, np.inf, metric.order])):
-        width = 3.0 if order == metric.order and not metric.is_angular else 1.5
+        ball, colour = unit_ball(order).T, hue("series", index)
+        chosen = order == metric.order and not metric.is_angular
+        if chosen:
+            marks.insert(0, Area(*ball, colour=colour, opacity=0.15))
         marks.append(
-            Lines(
-                *unit_ball(order).T,
-                colour=hue("series", index),
-                width=width,
-                legend=f"p = {figure(order, 3)}",
-            )
+            Lines(*ball, colour=colour, width=3 if chosen else 1.5, legend=f"p = {figure(order, 3)}")
         )
     x, y = Axis("Δx", limits=(-1.15, 1.15)), Axis("Δy", limits=(-1.15, 1.15))
     return Plot(_("Unit balls"), x, y, marks, equal=True)
@@ -189,6 +186,7 @@ def matrix(table: Table, points: Prepared, metric: Distance, pair: Pair) -> Plot
         Shades(metric.between(pair.x[shown], pair.x[shown]).round(12), _("Distance")),
         names,
         names,
+        digits=3,
         over=[cell_frame(*np.searchsorted(shown, pair.places))],
         picks={
             "first": np.repeat(numbers, len(shown)),

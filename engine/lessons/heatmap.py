@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.clustering.assignment import nearest_centre, squared_gaps
 from engine.algorithms.clustering.hierarchy import Hierarchy
 from engine.algorithms.clustering.kmeans import best_run, stable_order
+from engine.algorithms.clustering.linkage import smoothed
 from engine.algorithms.distances import Distance
 from engine.arrays import Floats
 from engine.data.sources import Source
@@ -18,7 +19,7 @@ from engine.runtime.parameters import Choice, Integer
 from engine.runtime.reporting import checkpoint, inform
 from engine.stages import clusters as report
 from engine.stages.kmeans import require_distinct
-from engine.stages.linkage import Linkage, linked, require_leaves
+from engine.stages.linkage import linkage, linked, require_leaves
 from engine.stages.metric import metric
 from engine.stages.prepare import PREPARATION, Prepared, Scale, number_column
 from engine.text import _
@@ -29,6 +30,7 @@ from engine.views.scatter import colour_by
 
 MOST_COLUMNS = 5000
 MOST_UNSORTED_ROWS = 500
+MOST_SMOOTHED_LEAVES = 400  # flipping the branches takes cubic time
 KMEANS_RESTARTS = 10
 RowsBy = Annotated[
     str,
@@ -54,11 +56,16 @@ Colours = Annotated[
 ]
 
 
-def row_tree(points: Prepared, metric: Distance, *, linkage: Linkage = "ward") -> Hierarchy:
-    return linked(points.x, linkage, metric)
+def _ordered(x: Floats, linkage: str, metric: Distance) -> Hierarchy:
+    tree = linked(x, linkage, metric)
+    return smoothed(tree, x, metric) if 2 < len(x) <= MOST_SMOOTHED_LEAVES else tree
 
 
-def column_tree(points: Prepared, metric: Distance, *, linkage: Linkage = "ward") -> Hierarchy:
+def row_tree(points: Prepared, metric: Distance, linkage: str) -> Hierarchy:
+    return _ordered(points.x, linkage, metric)
+
+
+def column_tree(points: Prepared, metric: Distance, linkage: str) -> Hierarchy:
     if (width := points.x.shape[1]) > MOST_COLUMNS:
         raise InputError(
             _(
@@ -67,7 +74,7 @@ def column_tree(points: Prepared, metric: Distance, *, linkage: Linkage = "ward"
                 count=width,
             )
         )
-    return linked(points.x.T, linkage, metric)
+    return _ordered(points.x.T, linkage, metric)
 
 
 def row_side(
@@ -91,7 +98,7 @@ def row_side(
     return Side(np.lexsort((squared_gaps(x, centres, labels), labels)), labels, clusters, None)
 
 
-def column_side(column_tree: Hierarchy, *, column_clusters: ColumnClusters = 2) -> Side:
+def column_side(column_tree: Hierarchy, *, column_clusters: ColumnClusters = 3) -> Side:
     return Side.of_tree(column_tree, min(column_clusters, column_tree.leaves))
 
 
@@ -205,6 +212,7 @@ LESSON = Lesson(
     stages=[
         *PREPARATION,
         metric,
+        linkage,
         row_tree,
         column_tree,
         row_side,
@@ -221,7 +229,7 @@ LESSON = Lesson(
     sheets={**report.CLUSTER_SHEETS, _("Column clusters"): column_sheet},
     rows=rows,
     example=Source("gene-expression"),
-    example_settings={"scale": "none", "clusters": 4, "column_clusters": 3},
+    example_settings={"scale": "none", "clusters": 4},
     main=("clusters", "column_clusters", "rows_by", "linkage", "metric", "minkowski_p"),
     plots_shown=1,
     presets=[
@@ -229,7 +237,7 @@ LESSON = Lesson(
             "correlation",
             _("Cluster by correlation"),
             _("Pearson distance groups genes that rise and fall together, however strongly."),
-            {"metric": "pearson", "linkage": "average", "colours": "rows"},
+            {"metric": "pearson", "colours": "rows"},
         ),
         Preset(
             "kmeans",

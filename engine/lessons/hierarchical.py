@@ -12,7 +12,7 @@ from engine.data.sources import Source
 from engine.data.table import Table
 from engine.runtime.lesson import Lesson, Preset
 from engine.stages import clusters as report
-from engine.stages.linkage import CUTTING, LINKAGES, Cut, Linkage, cut_line, linked
+from engine.stages.linkage import CUTTING, LINKAGES, Cut, cut_line, linkage, linked
 from engine.stages.metric import metric
 from engine.stages.plane import plane
 from engine.stages.prepare import PREPARATION, Prepared
@@ -46,7 +46,7 @@ FORMULAS = {
 }
 
 
-def tree(points: Prepared, metric: Distance, *, linkage: Linkage = "average") -> Hierarchy:
+def tree(points: Prepared, metric: Distance, linkage: str) -> Hierarchy:
     return linked(points.x, linkage, metric)
 
 
@@ -114,8 +114,7 @@ def matrix(
     metric: Distance,
     tree: Hierarchy,
     moment: Moment,
-    *,
-    linkage: Linkage = "average",
+    linkage: str,
 ) -> Plot | None:
     """Between the rows; during playback, between the clusters that are left."""
     if len(points) > MOST_MATRIX_ROWS:
@@ -142,7 +141,7 @@ def matrix(
     )
 
 
-def findings(tree: Hierarchy, cut: Cut, *, linkage: Linkage = "average") -> list[Fact]:
+def findings(tree: Hierarchy, cut: Cut, linkage: str) -> list[Fact]:
     summary = _(
         "{linkage}, cut at height {height}, gives {count:,} clusters.",
         linkage=LINKAGES[linkage],
@@ -156,9 +155,7 @@ def findings(tree: Hierarchy, cut: Cut, *, linkage: Linkage = "average") -> list
     ]
 
 
-def working(
-    points: Prepared, tree: Hierarchy, moment: Moment, *, linkage: Linkage = "average"
-) -> list[Worked]:
+def working(points: Prepared, tree: Hierarchy, moment: Moment, linkage: str) -> list[Worked]:
     if tree.leaves == 1:
         return []
     node = moment.newest or tree.leaves + min(tree.leaves - moment.count, tree.leaves - 2)
@@ -199,7 +196,7 @@ BRIDGE, DISCS, SIX = Source("chained"), Source("large-and-small"), Source("six-p
 
 LESSON = Lesson(
     "hierarchical",
-    stages=[*PREPARATION, plane, metric, tree, *CUTTING, report.silhouette, moment],
+    stages=[*PREPARATION, plane, metric, linkage, tree, *CUTTING, report.silhouette, moment],
     plots={
         _("Dendrogram"): branches,
         _("Clusters"): clusters,
@@ -212,7 +209,7 @@ LESSON = Lesson(
     rows=report.cluster_rows,
     timeline=timeline,
     example=Source("five-clusters", {"size": 25}),
-    example_settings={"scale": "none", "clusters": 5},
+    example_settings={"scale": "none", "linkage": "average", "clusters": 5},
     main=("linkage", "clusters", "height", "metric", "minkowski_p"),
     presets=[
         Preset(

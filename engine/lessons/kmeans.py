@@ -188,7 +188,7 @@ def rows(table: Table, points: Prepared, fit: Fit, clustering: report.Clustering
     return [*report.cluster_rows(table, points, clustering), distance]
 
 
-BAD_START = {"start": "random", "seed": 1}
+BAD_START = {"start": "random", "seed": 11}
 UNSCALED = {"scale": "none"}
 
 LESSON = Lesson(

@@ -106,9 +106,8 @@ def medoid_plot(
     )
     over: list[Mark] = [centre_marks(xy[medoids], np.arange(len(medoids)), "star")]
     if moment == len(history) - 1:
-        over.append(
-            Points(*plane.project(means.centres).T, colour="ink", shape="diamond", hollow=True, size=11)
-        )
+        centroids = plane.project(means.centres).T
+        over.insert(0, Points(*centroids, colour="ink", shape="diamond", hollow=True, size=11))
     if swap := swapped(history, moment) if moment < len(history) - 1 else None:
         over.append(Segments(*xy[[swap[0]]].T, *xy[[swap[1]]].T, colour="ink", width=2, arrows=True))
     plot = scatter(

@@ -11,7 +11,6 @@ from engine.errors import Fix, InputError
 from engine.runtime.parameters import Choice, Integer, Number
 from engine.runtime.reporting import checkpoint
 from engine.stages.clusters import Clustering
-from engine.stages.metric import USE_EUCLIDEAN
 from engine.stages.prepare import refuse_above
 from engine.text import _
 from engine.views import LineHandle
@@ -27,14 +26,16 @@ LINKAGES = {
 MOST_ROWS = {"single": 100_000, "complete": 20_000, "average": 20_000, "centroid": 100_000, "ward": 100_000}
 
 Linkage = Annotated[
-    str,
+    str | None,
     Choice(
         _("Linkage"),
         _(
             "How far apart two clusters are: by their nearest rows, their farthest, the average pair, "
-            "their centroids, or the rise in SSE on merging."
+            "their centroids, or the rise in SSE on merging. Until you choose, it is Ward's method "
+            "under Euclidean distance and average link under any other."
         ),
         options=LINKAGES,
+        auto=lambda linkage: linkage,
     ),
 ]
 Clusters = Annotated[
@@ -62,16 +63,21 @@ Height = Annotated[
 ]
 
 
+def linkage(metric: Distance, *, linkage: Linkage = None) -> str:
+    """Ward's method where it is valid, since on real data the others often cut off only stray rows."""
+    return linkage or ("ward" if metric.is_euclidean else "average")
+
+
 def linked(x: Floats, linkage: str, metric: Distance) -> Hierarchy:
     from engine.algorithms.clustering.linkage import ON_CENTROIDS, agglomerate
 
-    if linkage in ON_CENTROIDS and (metric.order != 2 or metric.is_angular):
+    if linkage in ON_CENTROIDS and not metric.is_euclidean:
         raise InputError(
             _(
                 "{linkage} needs Euclidean distance. Change the distance or the linkage.",
                 linkage=LINKAGES[linkage],
             ),
-            USE_EUCLIDEAN,
+            Fix(_("Use average link"), {"linkage": "average"}),
         )
     refuse_above(MOST_ROWS[linkage], len(x))
     return agglomerate(x, linkage, metric, checkpoint)

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.table import Table
+from engine.text import _
 from engine.views.marks import Area, Groups, Labels, Mark, Points, Segments, Shape, hue
 from engine.views.plot import Plot
 from engine.views.scatter import Plane
@@ -68,7 +69,7 @@ def trails(plane: Plane, path: Floats) -> list[Mark]:
     return [
         Segments(*before.T, *after.T, colour="ink", width=1.5, opacity=0.8),
         Points(*before.T, colour="ink", size=4, shape="circle"),
-        Points(*xy[0].T, colour="ink", size=10, shape="circle", hollow=True),
+        Points(*xy[0].T, colour="ink", size=10, shape="circle", hollow=True, legend=_("start")),
     ]
 
 
@@ -93,7 +94,7 @@ def row_labels(table: Table, plane: Plane) -> list[Mark]:
             *plane.xy.T,
             [table.row_name(row) for row in plane.rows],
             colour="muted",
-            anchor="above",
+            anchor="around",
             scale=0.9,
         )
     ]

@@ -12,7 +12,7 @@ from engine.arrays import Floats, Ints
 class Hierarchy:
     """Nodes below `leaves` are leaves, and merge i makes node `leaves + i`, as in SciPy."""
 
-    children: Ints  # (leaves - 1, 2), the one with more rows first
+    children: Ints  # (leaves - 1, 2), as drawn; at first the one with more rows leads
     levels: Floats  # each node's height
     leaf_of: Ints  # for each row
 
@@ -77,7 +77,7 @@ class Hierarchy:
     def node_labels(self, count: int) -> Ints:
         """Each node's cluster when the last merges are undone to leave `count`; -1 above that cut.
 
-        At each split the larger part keeps its number, so numbers hold still as the cut moves.
+        At each split the first part keeps its number, so numbers hold still as the cut moves.
         """
         borders = np.concatenate([[0], self.spans[self.children[::-1][: count - 1, 1], 0]])
         numbers = np.argsort(borders)

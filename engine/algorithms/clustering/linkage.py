@@ -1,5 +1,7 @@
 """Agglomerative clustering: start from single rows, and merge the two nearest clusters until one is left."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.algorithms.clustering.centroidal import centroid_links
@@ -21,7 +23,7 @@ def agglomerate(
     columns, order = by_feature(x, distance), distance.order
     pairs, heights = np.empty((len(x) - 1, 2), np.int64), np.empty(len(x) - 1)
     # Only an average needs each square root; the other linkages take them at the end.
-    rooted_late = order == 2 and linkage != "average" and not distance.is_angular
+    rooted_late = distance.is_euclidean and linkage != "average"
     if linkage in ON_CENTROIDS:
         work = centroid_links(columns, linkage == "ward", pairs, heights)
     elif linkage == "single":
@@ -37,6 +39,15 @@ def agglomerate(
         return Hierarchy.of_links(pairs, heights)
     in_turn = np.argsort(heights, kind="stable")
     return Hierarchy.of_links(pairs[in_turn], heights[in_turn])
+
+
+def smoothed(tree: Hierarchy, x: Floats, distance: Distance) -> Hierarchy:
+    """The same tree with branches flipped so that neighbouring leaves are alike (Bar-Joseph et al. 2001)."""
+    from scipy.cluster.hierarchy import optimal_leaf_ordering
+
+    merges = np.column_stack([tree.children, tree.heights, np.diff(tree.spans[tree.leaves :])])
+    flipped = optimal_leaf_ordering(merges, distance.between(x, x)[np.triu_indices(len(x), 1)])
+    return replace(tree, children=flipped[:, :2].astype(int))
 
 
 def proximities(x: Floats, labels: Ints, linkage: str, distance: Distance) -> Floats:

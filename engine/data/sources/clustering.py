@@ -49,8 +49,8 @@ def rival_neighbours() -> Table:
 
 @source(_("Five clusters"))
 def five_clusters(*, size: Size = 500, noise: Noise = 1.0, seed: Seed = 0) -> Table:
-    """Spread out to the shape of a screen."""
-    centres = {"A": (-7.0, 2.6), "B": (-4.4, -3.0), "C": (0.0, 1.8), "D": (4.2, -3.0), "E": (7.0, 2.6)}
+    """Spread out to fill a square plot."""
+    centres = {"A": (-4.6, 3.4), "B": (-3.8, -4.0), "C": (0.3, -0.2), "D": (4.7, -3.6), "E": (3.6, 4.3)}
     sizes = np.diff(np.linspace(0, size, len(centres) + 1).round().astype(int)).tolist()
     groups = [(name, count, at, noise) for (name, at), count in zip(centres.items(), sizes, strict=True)]
     return _groups(*groups, seed=seed)
@@ -58,7 +58,7 @@ def five_clusters(*, size: Size = 500, noise: Noise = 1.0, seed: Seed = 0) -> Ta
 
 @source(_("Two clusters and far outliers"))
 def far_outliers() -> Table:
-    return _groups(("A", 40, (0, 2), 0.7), ("B", 40, (0, -2), 0.7), ("outlier", 3, (15, 0), 1.0))
+    return _groups(("A", 40, (0, 2), 0.7), ("B", 40, (0, -2), 0.7), ("outlier", 3, (15, 0), 1.8))
 
 
 @source(_("Two clusters and one stray row"))
@@ -91,7 +91,10 @@ def triangles() -> Table:
 @source(_("Two pairs of blobs"))
 def two_pairs() -> Table:
     return _groups(
-        ("A", 80, (-6.5, 2.2), 0.9), ("B", 70, (-3.5, -2.4), 0.8), ("C", 90, (3.0, 2.0), 1.0), ("D", 60, (8.0, -2.4), 0.9)
+        ("A", 80, (-4.4, 3.0), 1.0),
+        ("B", 70, (-3.2, -2.6), 0.9),
+        ("C", 90, (3.0, 3.2), 1.1),
+        ("D", 60, (4.8, -3.2), 1.0),
     )
 
 

@@ -111,7 +111,7 @@ def test_a_refusal_offers_a_fix_that_works(lesson, rows, settings):
 @pytest.mark.parametrize(("lesson", "limit"), [("hierarchical", 20_000), ("kmedoids", 10_000)])
 def test_too_many_rows_are_refused_with_a_sample(lesson, limit):
     with pytest.raises(engine.InputError) as refusal:
-        engine.run(lesson, noise(limit + 1))
+        engine.run(lesson, noise(limit + 1), metric="manhattan")
     assert refusal.value.fix.changes == {"sample_rows": limit}
 
 
@@ -135,6 +135,12 @@ def test_what_each_linkage_gets_right_and_wrong():
     assert shown("hierarchical", "average-between").facts["ari"] == 1
     assert shown("hierarchical", "average-between", linkage="single").facts["ari"] == 1
     assert shown("hierarchical", "single-chains", linkage="average").facts["ari"] > 0.85
+
+
+def test_the_default_linkage_leaves_no_penguin_alone_and_suits_any_distance():
+    penguins = engine.sample("penguins")
+    assert min(engine.run("hierarchical", penguins).facts["sizes"]) > 30
+    assert engine.run("hierarchical", penguins, metric="cosine").run["linkage"] == "average"
 
 
 def test_an_inversion_is_drawn_downwards():

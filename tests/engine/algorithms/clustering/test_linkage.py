@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
-from engine.algorithms.clustering.linkage import ON_CENTROIDS, agglomerate, proximities
+from engine.algorithms.clustering.linkage import ON_CENTROIDS, agglomerate, proximities, smoothed
 from engine.algorithms.distances import EUCLIDEAN, Distance
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
@@ -50,6 +50,17 @@ def test_with_ties_every_merge_is_still_of_a_nearest_pair(linkage, places):
         np.fill_diagonal(gaps, np.inf)
         merged = gaps[tuple(tree.node_labels(count)[children])]
         np.testing.assert_allclose([merged, tree.heights[merge]], gaps.min(), atol=1e-9)
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_smoothing_brings_neighbouring_leaves_nearer_and_keeps_every_cluster(linkage):
+    x = np.random.default_rng(0).normal(size=(40, 3))
+    tree = agglomerate(x, linkage)
+    smooth = smoothed(tree, x, EUCLIDEAN)
+    before, after = (np.linalg.norm(np.diff(x[each.order], axis=0), axis=1).sum() for each in (tree, smooth))
+    assert after < 0.95 * before
+    for node in range(len(tree.levels)):
+        assert set(smooth.rows_of(node)) == set(tree.rows_of(node))
 
 
 def test_a_chain_through_every_row_finds_room():
