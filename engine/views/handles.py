@@ -29,6 +29,7 @@ class LineHandle(Handle):
     position: float
     _: KW_ONLY
     limits: tuple[float, float] = UNBOUNDED
+    span: tuple[float, float] = UNBOUNDED  # the stretch of the other axis that it covers
     integer: bool = False
     factor: float = 1.0
     offset: float = 0.0

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter
 from engine.views import CurveHandle, Handle, LineHandle, Plot, PointsHandle
 from workbench.language import tr
 from workbench.plots.frame import Frame, Scale, flatten, grown
-from workbench.plots.layers.strokes import line_across
 from workbench.plots.palette import inks, tint
 from workbench.plots.style import Style
 from workbench.plots.symbols import outline
@@ -67,18 +66,20 @@ class Grip:
         """Once released, go to the place that the written value stands for."""
 
     def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
+        centre, radius = self.centre(frame), (14 if lit else 11.5) * _zoom(frame, style)
+        painter.setPen(style.pen(tint(self.colour.rgba(), 0.9 if lit else 0.5), 1.0))
+        painter.setBrush(tint(self.colour.rgba(), 0.25 if lit else 0.1))
+        painter.drawEllipse(centre, radius, radius)
+        self.paint_plain(painter, frame, style)
+
+    def paint_plain(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        """With nothing that invites a drag, as in a printed figure."""
         raise NotImplementedError
 
     def paint_label(self, painter: QPainter, frame: Frame, tags: Tags) -> None:
         if self.label:
             ink = QColor(tags.style.theme.ink)
             tags.beside_point(painter, self.centre(frame), self.label, ink, 11 * _zoom(frame, tags.style))
-
-    def _paint_halo(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
-        centre, radius = self.centre(frame), (14 if lit else 11.5) * _zoom(frame, style)
-        painter.setPen(style.pen(tint(self.colour.rgba(), 0.9 if lit else 0.5), 1.0))
-        painter.setBrush(tint(self.colour.rgba(), 0.25 if lit else 0.1))
-        painter.drawEllipse(centre, radius, radius)
 
 
 class LineGrip(Grip):
@@ -102,7 +103,15 @@ class LineGrip(Grip):
         return frame.x if self.upright else frame.y
 
     def _line(self, frame: Frame) -> QLineF:
-        return line_across(frame.rect, self.handle.axis, self._scale(frame).pixel(self.position))
+        other = frame.y if self.upright else frame.x
+        ends = np.clip(
+            other.pixels(flatten(other.axis, self.handle.span)), *sorted((other.start, other.stop))
+        )
+        (low, high), at = sorted(ends.tolist()), self._scale(frame).pixel(self.position)
+        return QLineF(at, low, at, high) if self.upright else QLineF(low, at, high, at)
+
+    def is_shown(self, frame: Frame) -> bool:
+        return self._line(frame).length() > 0 and super().is_shown(frame)
 
     def centre(self, frame: Frame) -> QPointF:
         """Of the knob, which sits at the top or the right end, out of the data's way."""
@@ -110,8 +119,9 @@ class LineGrip(Grip):
         return line.p1() + QPointF(0, inset) if self.upright else line.p2() - QPointF(inset, 0)
 
     def distance(self, frame: Frame, point: QPointF) -> float:
-        offset = point - self.centre(frame)
-        return abs(offset.x() if self.upright else offset.y())
+        line = self._line(frame)
+        x, y = min(max(point.x(), line.x1()), line.x2()), min(max(point.y(), line.y1()), line.y2())
+        return QLineF(point, QPointF(x, y)).length()
 
     def move(self, frame: Frame, point: QPointF) -> dict[str, Any]:
         return self._go(self._scale(frame).tidy_value(point.x() if self.upright else point.y()))
@@ -143,6 +153,10 @@ class LineGrip(Grip):
             self.position = (
                 round(handle.offset + handle.factor * self.position) - handle.offset
             ) / handle.factor
+
+    def paint_plain(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        painter.setPen(style.pen(self.colour, 1.2, "dashed"))
+        painter.drawLine(self._line(frame))
 
     def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
         line = self._line(frame)
@@ -184,8 +198,7 @@ class PointGrip(Grip):
         self.y = float(np.clip(frame.y.tidy_value(point.y()), *self.handle.y_limits))
         return self.handle.changes(self.item, self.x, self.y)
 
-    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
-        self._paint_halo(painter, frame, style, lit)
+    def paint_plain(self, painter: QPainter, frame: Frame, style: Style) -> None:
         path = outline(self.handle.shape, 11 * _zoom(frame, style)).translated(self.centre(frame))
         painter.strokePath(path, style.pen(style.theme.paper, 4))
         painter.setPen(style.pen(style.theme.ink, 1.4))
@@ -217,8 +230,7 @@ class BeadGrip(Grip):
         self.vertex, self.x, self.y = vertex, float(self.handle.x[vertex]), float(self.handle.y[vertex])
         return self.handle.changes(vertex)
 
-    def paint(self, painter: QPainter, frame: Frame, style: Style, lit: bool) -> None:
-        self._paint_halo(painter, frame, style, lit)
+    def paint_plain(self, painter: QPainter, frame: Frame, style: Style) -> None:
         painter.setPen(style.pen(style.theme.paper, 2))
         painter.setBrush(self.colour)
         radius = 6.5 * _zoom(frame, style)

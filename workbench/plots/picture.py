@@ -41,7 +41,7 @@ class Layout:
 
 class Picture:
     def __init__(self, plot: Plot, theme: Theme, live: bool = False) -> None:
-        """The backdrop of a `live` picture is made again for whatever part of the plane it shows."""
+        """In a `live` picture handles can be dragged, and a backdrop is made again for what is in view."""
         self.plot, self.theme, self.live = plot, theme, live
         self.layers = [LAYERS[type(mark)](mark, plot, theme) for mark in plot.marks]
         self.foreground = [layer for layer in self.layers if not layer.mark.backdrop]
@@ -206,7 +206,10 @@ class Picture:
     def paint_grips(self, painter: QPainter, layout: Layout, lit: Collection[Grip | None] = ()) -> None:
         shown = [grip for grip in self.grips if grip.is_shown(layout.frame)]
         for grip in shown:
-            grip.paint(painter, layout.frame, layout.style, grip in lit)
+            if self.live:
+                grip.paint(painter, layout.frame, layout.style, grip in lit)
+            else:
+                grip.paint_plain(painter, layout.frame, layout.style)
         taken = [*self._taken, *(grip.box(layout.frame, layout.style) for grip in shown)]
         tags = Tags(layout.frame.rect, layout.style, taken, partial(self._hidden_by, layout.frame))
         for grip in shown if layout.header else ():

@@ -95,6 +95,15 @@ def test_a_line_follows_the_mouse_through_new_plots_on_still_axes(user):
     assert user.finished == [True] and not user.selected
 
 
+def test_a_line_with_a_span_is_drawn_and_grabbed_only_there(user):
+    user.canvas.show_plot(plot(handles=[LineHandle("cut", "x", 7, span=(0, 4))]))
+    assert max(user.colour_at(7, 1)) < 150 < min(user.colour_at(7, 7))
+    user.drag((7, 7), (8, 7))
+    assert not user.dragged
+    user.drag((7, 1), (8, 1))
+    assert user.dragged[-1]["cut"] == pytest.approx(8, abs=0.05)
+
+
 def test_a_cut_dragged_past_its_sibling_stays_the_same_cut(user):
     def cuts(first, second):
         pairs = (first, second), (second, first)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from pyqtgraph import arrayToQPath
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from engine.arrays import Floats, Ints
@@ -183,12 +183,6 @@ def _paint_heads(painter: QPainter, ends: list[Floats], size: float) -> list[Flo
     return [stops.real, stops.imag]
 
 
-def line_across(rect: QRectF, axis: str, pixel: float) -> QLineF:
-    if axis == "x":
-        return QLineF(pixel, rect.top(), pixel, rect.bottom())
-    return QLineF(rect.left(), pixel, rect.right(), pixel)
-
-
 class RuleLayer(Layer[Rule]):
     def extents(self) -> tuple[Extent | None, Extent | None]:
         extent = extent_of(flatten(getattr(self.plot, self.mark.axis), [self.mark.value]))
@@ -200,7 +194,13 @@ class RuleLayer(Layer[Rule]):
         )
 
     def _line(self, frame: Frame) -> QLineF | None:
-        line = line_across(frame.rect, self.mark.axis, getattr(frame, self.mark.axis).pixel(self.mark.value))
+        rect, at = frame.rect, getattr(frame, self.mark.axis).pixel(self.mark.value)
+        upright = self.mark.axis == "x"
+        line = (
+            QLineF(at, rect.top(), at, rect.bottom())
+            if upright
+            else QLineF(rect.left(), at, rect.right(), at)
+        )
         return line if grown(frame.rect, 0.5).contains(line.center()) and line.length() > 0 else None
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
