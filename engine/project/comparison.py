@@ -26,14 +26,14 @@ class Pair:
     rows: Ints  # positions in the live table
 
 
-def stated_parameters(run: Run) -> dict[str, tuple[str, str]]:
+def stated_parameters(run: Run, most: int = 6) -> dict[str, tuple[str, str]]:
     """Path: (label, value in words), for every parameter that applies."""
 
     def words(value: Any) -> str:
         if isinstance(value, dict):
             return field.titles[value["id"]]
         if isinstance(value, list):
-            return listing(map(words, value))
+            return listing(map(words, value), most)
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         options = field.kind.options if isinstance(field.kind, Choice) else {}
