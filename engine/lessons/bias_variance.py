@@ -105,7 +105,7 @@ def trade_off(family: Family, refits: Refits, chosen: int) -> Plot:
         family.axis,
         Axis(regressor.SQUARED_ERROR, limits=(0, top or 1.0)),
         marks,
-        [LineHandle(family.parameter, "x", x[chosen], lookup=(x, x))],
+        [LineHandle(family.parameter, "x", x[chosen], lookup=(x.tolist(), x.tolist()))],
         caption=_("Rings: the measured error"),
     )
 

@@ -33,6 +33,7 @@ from engine.views import (
     Worked,
     hue,
 )
+from engine.views.marks import Values
 
 MOST_CELLS = 5_000_000  # rows times classes
 MOST_CATEGORIES = 300
@@ -171,7 +172,7 @@ def the_split(task: Task, candidates: Candidates, chosen: int, *, threshold: flo
             branch + 0.4,
             tops - counts.ravel(),
             tops,
-            colour=Groups(label, task.classes),
+            colour=Groups(label, [task.class_label(code) for code in range(classes)]),
             rows=under,
         ),
         Labels(places, counts.sum(axis=1), [f"{each:.2g}" for each in mess], anchor="above"),
@@ -218,7 +219,7 @@ def measures(task: Task, candidates: Candidates, chosen: int) -> Plot:
     for nodes, hollow in ((counts, False), (counts.sum(axis=0)[None], True)):
         at = nodes[:, 1] / nodes.sum(axis=1), impurity(nodes, candidates.splits.criterion)
         marks.append(Points(*at, colour="ink", size=12 if hollow else 8, hollow=hollow))
-    across = Axis(_("p, the share of “{name}”", name=task.classes[1]))
+    across = Axis(_("p, the share of “{name}”", name=task.class_label(1)))
     return Plot(
         _("Impurity of two classes"),
         across,
@@ -231,7 +232,7 @@ def measures(task: Task, candidates: Candidates, chosen: int) -> Plot:
 def columns_compared(ranking: dict[str, Splits]) -> Plot:
     names = list(ranking)[:MOST_BARS]
     places, blank = np.arange(len(names)), [None] * len(names)
-    picks = {"column": names, "threshold": blank, "partition": blank}
+    picks: dict[str, Values] = {"column": names, "threshold": blank, "partition": blank}
     gains, ratios = np.array([[ranking[name].gain[0], ranking[name].gain_ratio[0]] for name in names]).T
     marks = [
         Bars(0, gains, places - 0.4, places, colour=hue("series", 0), legend=_("Gain"), picks=picks),
@@ -275,7 +276,7 @@ def _figures(splits: Splits) -> dict[str, np.ndarray]:
 def candidate_table(candidates: Candidates) -> Sheet:
     splits = candidates.splits
     shown = np.sort(np.argsort(splits.after, kind="stable")[:MOST_LISTED])
-    columns = {
+    columns: dict[str, Values] = {
         candidates.column.name: [candidates.name(each, MOST_PARTITIONED) for each in shown],
         **{label: values[shown] for label, values in _figures(splits).items()},
     }

@@ -30,6 +30,7 @@ from engine.views import (
     p_figure,
     tex,
 )
+from engine.views.marks import Values
 
 MOST_RESIDUALS_DRAWN = 300
 MOST_CURVE_TERMS = 200
@@ -81,7 +82,8 @@ def fit(
     if len(task.features) > 1 or column.is_coded or column.missing[task.rows].any():
         return regressor.predicted_against_actual(task, fitted)
     x = column.values[task.rows]
-    grid = np.linspace(*(viewport[:2] if viewport else (x.min(), x.max())), 300)
+    low, high = viewport[:2] if viewport else (x.min(), x.max())
+    grid = np.linspace(low, high, 300)
     terms = model.basis.terms([replace(column, values=grid)], np.arange(len(grid)))
     line = model.solution.predict(terms)
     band = estimates.reach * model.solution.standard_errors(np.column_stack([np.ones(len(grid)), terms]))
@@ -122,7 +124,7 @@ def evidence(estimates: Estimates) -> Plot | None:
     if not len(shown):
         return None
     t, places = estimates.t[shown], np.arange(len(shown))
-    details = {_("Coefficient"): estimates.values[shown], _("p-value"): estimates.p[shown]}
+    details: dict[str, Values] = {_("Coefficient"): estimates.values[shown], _("p-value"): estimates.p[shown]}
     return Plot(
         _("Evidence for each term"),
         Axis(_("t = coefficient / standard error")),

@@ -36,6 +36,7 @@ from engine.views import (
     tex,
 )
 from engine.views.contours import joined
+from engine.views.marks import Values
 
 PATH_POINTS = 80
 MOST_NAMED = 8
@@ -76,7 +77,8 @@ def strengths(task: Task, problem: Problem) -> Floats:
         ends = np.array([1e-3, 1e3]) * moments.gram.diagonal().mean()
     else:
         ends = np.array([1e-3 if len(task) > 2 * len(moments.cross) else 1e-2, 1.2]) * moments.all_zero_at
-    return np.geomspace(*ends.clip(*STRENGTH.bounds), PATH_POINTS)
+    weakest, strongest = ends.clip(*STRENGTH.bounds)
+    return np.geomspace(weakest, strongest, PATH_POINTS)
 
 
 def path(problem: Problem, strengths: Floats) -> Floats:
@@ -244,7 +246,7 @@ def along_the_path(
 
 def weight_table(model: PenalisedModel, strengths: Floats, path: Floats) -> Sheet:
     basis = model.problem.basis
-    columns = {_("Term"): basis.names, _("Weight"): model.weights}
+    columns: dict[str, Values] = {_("Term"): basis.names, _("Weight"): model.weights}
     if basis.expansion.power.max() == 1:
         columns[_("Per unit of the column")] = model.weights / basis.encoder.spread
     if model.problem.penalty == "lasso":
@@ -260,7 +262,7 @@ def working(model: PenalisedModel, strength: float, training_error: float) -> li
             Worked(
                 _("Ridge minimises"),
                 r"MSE + \lambda \sum_j w_j^2",
-                rf"{tex(training_error, 3)} + {shown} \times {tex(w @ w, 3)}",
+                rf"{tex(training_error, 3)} + {shown} \times {tex(float(w @ w), 3)}",
             ),
             Worked(
                 _("Each gradient step decays the weights"),

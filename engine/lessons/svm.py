@@ -83,7 +83,7 @@ class Duel:
 
     @property
     def names(self) -> str:
-        first, second = (self.task.classes[code] for code in self.model.machine.pairs[self.index])
+        first, second = (self.task.class_label(code) for code in self.model.machine.pairs[self.index])
         return _("“{second}” (+1) against “{first}” (−1)", first=first, second=second)
 
 
@@ -162,7 +162,7 @@ def weighted_sum(pictured_duel: Duel) -> Plot | None:
     marks = [
         Segments([0], [0], *heads[-1:].T, colour="ink", width=2.5, arrows=True),
         Segments(*(heads - arrows).T, *heads.T, colour=Groups(classes), arrows=len(held) <= 60),
-        Labels(*heads[-1:].T, ["w"], anchor="above", bold=True),
+        Labels(heads[-1:, 0], heads[-1:, 1], ["w"], anchor="above", bold=True),
     ]
     caption = _("Each arrow is C a y x. End to end they make w.")
     return Plot(_("w from the support vectors"), Axis(names[0]), Axis(names[1]), marks, caption=caption)

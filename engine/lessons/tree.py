@@ -26,6 +26,7 @@ from engine.stages.splits import split_working
 from engine.stages.validation import ErrorCurve, Folds, error_curve
 from engine.text import _
 from engine.views import Axis, Fact, Lines, Mark, Members, Plot, Segments, Sheet, Timeline, Worked
+from engine.views.marks import Values
 from engine.views.scatter import Plane
 from engine.views.tree import MOST_LEAVES_READ, Excerpt, Wording, diagram, members
 
@@ -47,7 +48,8 @@ def telling_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis:
 
 
 def _worded(task: Task, model: TreeModel) -> Wording:
-    return Wording(model.tree, task.features, model.seen, task.classes)
+    legend = [task.class_label(code) for code in range(len(task.classes))]
+    return Wording(model.tree, task.features, model.seen, task.classes, legend)
 
 
 def _under(task: Task, model: TreeModel) -> Members:
@@ -185,7 +187,7 @@ def rules(task: Task, model: TreeModel) -> Sheet:
     tree, words, under = model.tree, _worded(task, model), _under(task, model)
     leaves = np.flatnonzero(tree.is_leaf)
     shown = leaves[np.argsort(-tree.sizes[leaves], kind="stable")[:MOST_RULES]]
-    columns = {
+    columns: dict[str, Values] = {
         _("If"): [words.rule(leaf) or _("always") for leaf in shown],
         _("Then"): [words.verdict(leaf) for leaf in shown],
         _("Rows"): tree.sizes[shown],

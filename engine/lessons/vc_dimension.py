@@ -29,6 +29,7 @@ from engine.views import (
     hue,
     tex,
 )
+from engine.views.marks import Values
 
 PLACES = [
     [-0.6, -0.45],
@@ -161,7 +162,7 @@ def one_labelling(lines: Separators, shown: int) -> Plot:
 def higher_dimensions(counted: Ints, *, dimension: int) -> Plot:
     sizes = np.arange(1, len(counted) + 1)
     shattered = Groups((counted == 2**sizes) - 1, palette="series")
-    details = {_("Separable"): counted, _("Labellings"): 2**sizes}
+    details: dict[str, Values] = {_("Separable"): counted, _("Labellings"): 2**sizes}
     return Plot(
         _("Random points, d = {d}", d=dimension),
         Axis(COUNT.label, integer=True),
@@ -207,7 +208,7 @@ def findings(lines: Separators, counted: Ints, bound: int) -> list[Fact]:
 
 def listed(lines: Separators) -> Sheet:
     numbers = np.arange(1, len(lines.labels) + 1)
-    columns = {
+    columns: dict[str, Values] = {
         _("Labelling"): numbers,
         _("Labels"): [" ".join("−+"[label] for label in labels) for labels in lines.labels.tolist()],
         _("Widest margin"): np.where(lines.separable, lines.margin, np.nan),

@@ -142,7 +142,8 @@ def refits(
     judged = np.sort(random.choice(len(task), min(len(task), MOST_TESTED), replace=False))
     tested, drawn = task.take(judged), np.arange(0, len(judged), -(-len(judged) // ROWS_KEPT))
     known = table[truth].values[tested.rows] if truth else None
-    tally, fits = Tally(len(family.values), tested.y, known), []
+    tally = Tally(len(family.values), tested.y, known)
+    fits: list[Floats] = []
     family.learner.announce(task)
     inform(_("{count:,} samples of {size:,} rows, drawn with replacement", count=refits, size=sample_size))
     inform(_("judged on {count:,} rows when left out", count=len(judged)))

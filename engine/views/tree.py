@@ -12,7 +12,7 @@ from engine.algorithms.trees.tree import Tree
 from engine.arrays import Floats, Ints
 from engine.data.table import Column
 from engine.text import _
-from engine.views.marks import Bars, Groups, Labels, Mark, Members, Segments
+from engine.views.marks import Bars, Groups, Labels, Mark, Members, Segments, Values
 from engine.views.plot import Axis, Plot
 from engine.views.results import figure
 from engine.views.scatter import MOST_GROUPS
@@ -48,6 +48,7 @@ class Wording:
     features: Sequence[Column]
     seen: Sequence[Ints]  # the level behind each category number, for each feature
     classes: Sequence[str]
+    legend: Sequence[str]  # the classes in full, as in "survived = 1"
     _tests: dict[int, dict[tuple[str, str], str]] = field(default_factory=dict, init=False)
 
     def question(self, node: int) -> str:
@@ -171,7 +172,7 @@ def _text(words: Wording, node: int, answered: bool, at_the_end: bool) -> str:
     if tree.is_leaf[node]:
         said, rows = _fitted(words.verdict(node), lines), f"{tree.counts[node].max():,}/{tree.sizes[node]:,}"
     else:
-        said = _fitted(words.question(node), lines) + "?"
+        said = _fitted(words.question(node), lines) + "?" if lines > 1 else "…"
         rows = f"+{tree.spans[1][node]:,}" if at_the_end else f"{tree.sizes[node]:,}"
     if not answered:
         return f"{said}\n{rows}"
@@ -209,10 +210,10 @@ def diagram(words: Wording, excerpt: Excerpt, rows: Members, focus: int, caption
         reach,
         (bottom - STRIP * height)[box],
         bottom[box],
-        colour=Groups(label, words.classes if len(words.classes) <= MOST_GROUPS else ()),
+        colour=Groups(label, words.legend if len(words.classes) <= MOST_GROUPS else ()),
         rows=under(box),
     )
-    details = {
+    details: dict[str, Values] = {
         _("Rule"): [words.rule(each) for each in nodes.tolist()],
         _("Tests next"): ["—" if tree.is_leaf[each] else words.question(each) for each in nodes],
         _("Rows"): tree.sizes[nodes],
@@ -230,7 +231,7 @@ def diagram(words: Wording, excerpt: Excerpt, rows: Members, focus: int, caption
     ]
     for wide, high in sorted(set(zip(width.tolist(), height.tolist(), strict=True)), reverse=True):
         alike = np.flatnonzero((width == wide) & (height == high))
-        texts = [_text(words, nodes[each], sideways and each > 0, layout.is_leaf[each]) for each in alike]
+        texts = [_text(words, nodes[each], sideways and bool(each), layout.is_leaf[each]) for each in alike]
         room = (0.96 * wide, (1 - STRIP) * high)
         marks.append(Labels(x[alike], y[alike] - STRIP * high / 2, texts, scale=1.1, room=room))
         if not sideways:

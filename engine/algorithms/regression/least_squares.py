@@ -56,6 +56,11 @@ class Solution:
         return np.sqrt(self.noise_variance * (ones**2 / self.rows + (spread**2).sum(axis=1)))
 
 
+def _triangle(x: Floats) -> Floats:
+    """R, where x = Q R."""
+    return np.asarray(np.linalg.qr(x, mode="r"))
+
+
 def least_squares(x: Floats, y: Floats) -> Solution:
     """Like R's lm, it leaves out a column that the earlier ones already explain."""
     both = np.empty((len(y), x.shape[1] + 1), order="F")
@@ -63,7 +68,7 @@ def least_squares(x: Floats, y: Floats) -> Solution:
     varies, means = np.ptp(both, axis=0) > 0, both.mean(axis=0)
     both -= means
     both *= varies
-    r = np.linalg.qr(both, mode="r")
+    r = _triangle(both)
     lengths, kept = np.linalg.norm(r, axis=0), np.arange(x.shape[1])
     while True:
         solid = np.abs(r.diagonal()[: len(kept)]) > DEPENDENT * lengths[kept[: len(r)]]
@@ -71,6 +76,6 @@ def least_squares(x: Floats, y: Floats) -> Solution:
         if rank == len(kept):
             break
         dropped = slice(rank, len(kept) if rank == len(y) - 1 else rank + 1)
-        kept, r = np.delete(kept, dropped), np.linalg.qr(np.delete(r, dropped, axis=1), mode="r")
+        kept, r = np.delete(kept, dropped), _triangle(np.delete(r, dropped, axis=1))
     inverse = np.linalg.inv(r[:rank, :rank])
     return Solution(means[:-1], means[-1], kept, inverse, r[:rank, -1], float(r[rank, -1] ** 2), len(y))

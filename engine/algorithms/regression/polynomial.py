@@ -31,8 +31,8 @@ class Expansion:
                 values[0],
                 values[-1],
             )
-        power, feature = np.nonzero(np.arange(degree)[:, None] < tops)
-        return cls(feature, power + 1, low, high)
+        powers, features = np.nonzero(np.arange(degree)[:, None] < tops)
+        return cls(features, powers + 1, low, high)
 
     @cached_property
     def _higher(self) -> dict[int, Ints]:

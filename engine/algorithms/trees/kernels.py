@@ -84,7 +84,7 @@ def scan_thresholds(
         before = _mess(right, known, measure, n_log_n)
         left_squares, right_squares, logs = 0, 0, 0.0
         for count in right:
-            right_squares += count * count
+            right_squares += int(count * count)
             logs += n_log_n[count]
         best, best_size = np.inf, 0
         for size in range(1, known - least + 1):
