@@ -32,7 +32,7 @@ def main() -> int:
     # Imported here, since each worker process imports this module afresh.
     from engine.project.value import Setup
     from engine.runtime.syllabus import TITLES
-    from workbench.app import Shell, application, passing_preferences, present_unattended
+    from workbench.app import Shell, application, passing_preferences
 
     application()
     given.folder.mkdir(parents=True, exist_ok=True)
@@ -51,7 +51,7 @@ def main() -> int:
         print(given.folder / f"{name}.png", *filter(None, [live.failure, *refusals]), flush=True)
 
     if given.present:
-        present_unattended(window)
+        window.toggle_presenting()
     if given.file:
         shell.workspace.lesson_was_named = True
         window.importer.failed.connect(print)

@@ -29,6 +29,7 @@ from workbench.keeping.keeper import Keeper
 from workbench.language import language, set_language
 from workbench.style import apply_theme, icon
 from workbench.theme import THEMES
+from workbench.widgets import make
 from workbench.window import MainWindow
 from workbench.workspace import Workspace
 
@@ -40,8 +41,8 @@ def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
         return existing
-    return QApplication(
-        ["workbench"], applicationName="Lecture Workbench", organizationName="Lecture Workbench"
+    return make(
+        QApplication, ["workbench"], applicationName="Lecture Workbench", organizationName="Lecture Workbench"
     )
 
 
@@ -56,7 +57,7 @@ def passing_preferences(folder: str | Path, **values: str) -> QSettings:
 def wait_until(condition: Callable[[], bool]) -> None:
     """Run the event loop meanwhile."""
     loop, clock = QEventLoop(), QTimer(interval=5)
-    clock.timeout.connect(lambda: condition() and loop.quit())
+    clock.timeout.connect(lambda: loop.quit() if condition() else None)
     clock.start()
     loop.exec()
     clock.stop()
@@ -119,10 +120,11 @@ class Shell(QObject):
         window = self.keeper.window = MainWindow(self.workspace, self.keeper, size)
         window.setWindowIcon(icon("chart-scatter-plot", THEMES["light"].accent))
         if layout:
-            window.restoreGeometry(layout[0])
+            if self._size is None:
+                window.restoreGeometry(layout[0])
             window.restoreState(layout[1])
         if self._size:
-            window.resize(*self._size)
+            window.is_unattended = True
         window.preference_chosen.connect(self._prefer, Qt.ConnectionType.QueuedConnection)
         window.show()
         return window
@@ -181,7 +183,7 @@ def screenshot(arguments: argparse.Namespace) -> int:
             shell.workspace.complained.connect(failures.append)
             open_request(shell, arguments)
             if arguments.present:
-                present_unattended(shell.window)
+                shell.window.toggle_presenting()
             shell.settle()
             live = shell.workspace.live
             refusal = live.failure or (live.picture.refusal if live.picture else None)
@@ -194,14 +196,6 @@ def screenshot(arguments: argparse.Namespace) -> int:
         finally:
             shell.close()
     return 0
-
-
-def present_unattended(window: MainWindow) -> None:
-    """Presentation mode at the window's own size, whatever the screen's."""
-    size = window.size()
-    window.toggle_presenting()
-    window.showNormal()
-    window.resize(size)
 
 
 def launch(arguments: argparse.Namespace) -> int:

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from engine.text import _
 from workbench.language import tr
-from workbench.widgets import STRETCH, column, icon_button
+from workbench.widgets import STRETCH, column, icon_button, make
 
 Area, Feature = Qt.DockWidgetArea, QDockWidget.DockWidgetFeature
 BELOW = ("results", "data", "sweep", "scenes")
+LEAST_WIDTHS = {"lectures": 130, "parameters": 260, "notes": 200}
 
 
 class Docks:
@@ -33,10 +34,11 @@ class Docks:
         self.reset()
 
     def _dock(self, name: str, panel: QWidget) -> QDockWidget:
-        dock = QDockWidget(tr(self.titles[name]), self.window, objectName=name)
+        dock = make(QDockWidget, tr(self.titles[name]), self.window, objectName=name)
         dock.setWidget(panel)
+        panel.setMinimumWidth(LEAST_WIDTHS.get(name, 320))
         if name in BELOW:  # its tab names it, so a grip at the side does for a title bar
-            grip = QWidget(cursor=Qt.CursorShape.SizeAllCursor)
+            grip = make(QWidget, cursor=Qt.CursorShape.SizeAllCursor)
             close = icon_button("close", _("Close"), dock.close, 12)
             floater = icon_button(
                 "dock-window", _("Float or dock"), lambda: dock.setFloating(not dock.isFloating()), 12
@@ -48,16 +50,20 @@ class Docks:
 
     def reset(self) -> None:
         window, named = self.window, self.named
-        for name, dock in named.items():
-            side = Area.LeftDockWidgetArea if name == "lectures" else Area.RightDockWidgetArea
+        for dock in named.values():
             dock.setFloating(False)
-            window.addDockWidget(Area.BottomDockWidgetArea if name in BELOW else side, dock)
-            dock.show()
+            window.removeDockWidget(dock)
+        window.addDockWidget(Area.LeftDockWidgetArea, named["lectures"])
+        window.addDockWidget(Area.RightDockWidgetArea, named["parameters"])
+        window.addDockWidget(Area.RightDockWidgetArea, named["notes"])
+        window.addDockWidget(Area.BottomDockWidgetArea, named[BELOW[0]])
         for name in BELOW[1:]:
             window.tabifyDockWidget(named[BELOW[0]], named[name])
+        for dock in named.values():
+            dock.show()
         named[BELOW[0]].raise_()
         width, height = window.width(), window.height()
-        sides = [min(max(width * 15 // 100, 190), 250), min(max(width * 22 // 100, 285), 400)]
+        sides = [min(max(width * 15 // 100, 204), 250), min(max(width * 22 // 100, 285), 400)]
         window.resizeDocks([named["lectures"], named["parameters"]], sides, Qt.Orientation.Horizontal)
         window.resizeDocks(
             [named["parameters"], named["notes"]], [height // 2, height // 2], Qt.Orientation.Vertical

@@ -15,6 +15,7 @@ Embed = Callable[[str, bool], str]  # LaTeX, and whether it is inside a sentence
 
 AXIS_HEIGHT = 0.26  # of the fraction bar above the baseline, in ems
 TOKENS = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+SIGNED = re.compile(r"((?:[=<>,(\[]|\\approx|\\times)\s*)(-[\d.]+)")  # else spaced as a subtraction
 OPENERS, CLOSERS = ("{", r"\left", r"\begin"), ("}", r"\right", r"\end")
 # Where a long formula may break, the best places first.
 BREAKS = (
@@ -46,7 +47,7 @@ def formula(latex: str, colour: str, size: float, inline: bool = False) -> Formu
     import ziamath
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
-    svg = ziamath.Latex(latex, size=size, color=colour, inline=inline).svgxml()
+    svg = ziamath.Latex(SIGNED.sub(r"\1{\2}", latex), size=size, color=colour, inline=inline).svgxml()
     left, top, width, height = map(float, svg.attrib["viewBox"].split())
     axis = -AXIS_HEIGHT * size
     half = max(axis - top, top + height - axis)

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
@@ -24,7 +24,13 @@ from workbench.language import tr
 from workbench.style import icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Made = TypeVar("Made")
 STRETCH = None
+
+
+def make(kind: Callable[..., Made], *args: Any, **properties: Any) -> Made:
+    """Qt takes any property by keyword, but its type stubs list none that are inherited."""
+    return kind(*args, **properties)
 
 
 def tooltip(text: str) -> str:
@@ -48,6 +54,7 @@ class Line(QLabel):
     def __init__(self, text: str = "", look: str = "") -> None:
         super().__init__()
         self.whole = ""
+        self.hugs = False  # at the right, beside what it names
         self.setProperty("look", look)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.say(text)
@@ -62,13 +69,16 @@ class Line(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            side = Qt.AlignmentFlag.AlignRight if self.hugs else Qt.AlignmentFlag.AlignLeft
+            painter.drawText(
+                self.rect().adjusted(0, 0, -4 * self.hugs, 0), Qt.AlignmentFlag.AlignVCenter | side, shown
+            )
 
 
 def icon_button(
     name: str, text: str, clicked: Callable[[], object] | None = None, size: int = 16
 ) -> QToolButton:
-    button = QToolButton(toolTip=tooltip(text), accessibleName=tr(text))
+    button = make(QToolButton, toolTip=tooltip(text), accessibleName=tr(text))
     button.setIcon(icon(name))
     button.setIconSize(QSize(size, size))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -87,7 +97,8 @@ class Combo(QComboBox):
     """Shrinks to fit, and leaves the wheel to the panel that scrolls."""
 
     def __init__(self, name: str, characters: int = 6) -> None:
-        super().__init__(accessibleName=tr(name))
+        super().__init__()
+        self.setAccessibleName(tr(name))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -41,9 +41,11 @@ class MainWindow(QMainWindow):
     preference_chosen = Signal(str, str)  # "language" or "theme", and which
 
     def __init__(self, workspace: Workspace, keeper: Keeper, size: tuple[int, int]) -> None:
-        super().__init__(acceptDrops=True, animated=False)
+        super().__init__(animated=False)
+        self.setAcceptDrops(True)
         self.workspace, self.document, self.keeper = workspace, workspace.document, keeper
         self.is_replaced = False
+        self.is_unattended = False  # it keeps its size when presenting, for screenshots
         self._before_presenting: tuple[QByteArray, QByteArray] | None = None
         self.setStyleSheet(style_sheet(current_theme()))
         self.resize(*size)
@@ -198,14 +200,14 @@ class MainWindow(QMainWindow):
         self.stage.setStyleSheet("" if before else presenting_style_sheet(current_theme()))
         for bar in (self.menuBar(), self.status):
             bar.setVisible(bool(before))
+        full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+        if not self.is_unattended:
+            self.setWindowState(state & ~full if before else state | full)
         if before:
-            self.showNormal()
-            self.restoreGeometry(before[0])
             self.restoreState(before[1])
         else:
             for dock in self.docks.named.values():
                 dock.hide()
-            self.showFullScreen()
         self.stage.present(self.presenting)
         self.stage.plots.take_focus()
         self._enable_keys()

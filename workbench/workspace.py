@@ -43,7 +43,7 @@ class Workspace(QObject):
     def is_settled(self) -> bool:
         """Whether all that the user asked for is on show."""
         asked = [task for task in self.background.queue if task.label]
-        return self.live.is_idle and not self.tasks.queue and not asked
+        return self.live.is_idle and not (self.live.worker.queue or self.tasks.queue or asked)
 
     @property
     def recent_files(self) -> list[str]:

@@ -51,17 +51,12 @@ def stated_parameters(run: Run, most: int = 6) -> dict[str, tuple[str, str]]:
 
 def differences(pinned: Run, live: Run) -> list[tuple[str, str, str]]:
     """Label, pinned value and live value of each thing that was set differently."""
+    found = []
     if pinned.lesson is not live.lesson:
-        found = [(_("Lesson"), pinned.lesson.title, live.lesson.title)]
-    else:
-        found = []
+        found.append((_("Lesson"), pinned.lesson.title, live.lesson.title))
     if pinned.table is not None and live.table is not None and pinned.table.token != live.table.token:
-        found.append(
-            (
-                _("Data"),
-                *(_("{name}, {rows:,} rows", name=t.name, rows=len(t)) for t in (pinned.table, live.table)),
-            )
-        )
+        old, new = (_("{name}, {rows:,} rows", name=t.name, rows=len(t)) for t in (pinned.table, live.table))
+        found.append((_("Data"), old, new))
     before, after = stated_parameters(pinned), stated_parameters(live)
     for path, (label, _words) in (before | after).items():
         old, new = (side.get(path, ("", ABSENT))[1] for side in (before, after))

@@ -98,7 +98,8 @@ def telling_facts(points: Sequence[SweepPoint]) -> list[str]:
     every = grouped(list(fact_labels(points)))
     groups = [group for group in every if any(map(tells, group))] or every[:1]
     groups.sort(key=lambda group: (len(group) == 1, is_count(group[0])))
-    return [name for group in groups[:MOST_DEFAULT_PLOTS] for name in group]
+    count = 1 if groups and len(groups[0]) > 1 else MOST_DEFAULT_PLOTS
+    return [name for group in groups[:count] for name in group]
 
 
 def sweep_curves(swept: Swept, points: Sequence[SweepPoint], names: Sequence[str], current: Any) -> Plot:
@@ -131,7 +132,13 @@ def sweep_curves(swept: Swept, points: Sequence[SweepPoint], names: Sequence[str
         axis = Axis(kind.label, log=kind.log, integer=isinstance(kind, Integer), limits=(low, high))
     if current is not None and (is_number or current in swept.values):
         marks.insert(0, Rule("x", current if is_number else swept.values.index(current), backdrop=True))
-    return Plot(listing(labels[name] for name in names), axis, Axis(), marks)
+    title = _(
+        "{facts} against {parameter}", facts=listing(labels[name] for name in names), parameter=kind.label
+    )
+    measure = (
+        labels[names[0]] if len(names) == 1 else _("Error") if names[0].endswith("error") else _("Value")
+    )
+    return Plot(title, axis, Axis(measure), marks)
 
 
 def sweep_heatmap(across: Swept, up: Swept, points: Sequence[SweepPoint], name: str) -> Plot:
@@ -142,8 +149,8 @@ def sweep_heatmap(across: Swept, up: Swept, points: Sequence[SweepPoint], name: 
     grid = values.reshape(width, height).T
     rows, columns = (each.ravel() for each in np.indices(grid.shape))
     picks = {
-        across.field.path: [across.values[place] for place in columns],
-        up.field.path: [up.values[place] for place in rows],
+        across.field.path: [across.values[place] for place in columns.tolist()],
+        up.field.path: [up.values[place] for place in rows.tolist()],
     }
     texts = ["" if np.isnan(value) else figure(value, 3) for value in grid.ravel()]
     marks = [

@@ -39,6 +39,10 @@ class Editor(QWidget):
             )
         ]
 
+    def hug_title(self) -> None:
+        """In a row of editors, a label stays next to its own control."""
+        self.title.hugs = True
+
     def show_field(self, field: Field) -> None:
         self.field = field
         self.reset_button.setVisible(self.with_tools and field.value != field.default)

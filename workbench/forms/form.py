@@ -29,7 +29,7 @@ class Form(QWidget):
     def __init__(self, with_tools: bool = True, across: bool = False) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
-        self._with_tools = with_tools
+        self._with_tools, self._across = with_tools, across
         self._box = row(spacing=14) if across else column(spacing=5)
         self.setLayout(self._box)
 
@@ -44,9 +44,7 @@ class Form(QWidget):
             is_new = field.name not in self.editors
             editor = self.editors.get(field.name) or self._make(field)
             if self._box.indexOf(editor) != place:
-                self._box.insertWidget(
-                    place, editor, int(self._box.direction() == self._box.Direction.LeftToRight)
-                )
+                self._box.insertWidget(place, editor, int(self._across))
             newest = _with_setting(field, settings)
             if is_new or newest != editor.field:
                 editor.show_field(newest)
@@ -54,6 +52,8 @@ class Form(QWidget):
     def _make(self, field: Field) -> Editor:
         maker = next(EDITORS[cls] for cls in type(field.kind).__mro__ if cls in EDITORS)
         editor = self.editors[field.name] = maker(field, self._with_tools)
+        if self._across:
+            editor.hug_title()
         editor.edited.connect(partial(self.edited.emit, field.name))
         editor.reset.connect(partial(self.reset.emit, field.name))
         editor.finished.connect(self.finished)

@@ -13,7 +13,7 @@ from engine.text import _
 from workbench.forms.editor import Editor
 from workbench.language import tr
 from workbench.style import icon
-from workbench.widgets import Slider, column, icon_button, row
+from workbench.widgets import Slider, column, icon_button, make, row
 
 POSITIONS = 200
 ANIMATION_MS = 6000
@@ -25,7 +25,9 @@ class Entered(Editor):
 
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
-        self.entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, accessibleName=tr(field.kind.label))
+        self.entry = make(
+            QLineEdit, alignment=Qt.AlignmentFlag.AlignRight, accessibleName=tr(field.kind.label)
+        )
         self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * (8 if with_tools else 11) + 12)
         self.entry.editingFinished.connect(lambda: self.submit(self.entry))
 
@@ -65,6 +67,9 @@ class NumberEditor(Entered):
         self._position = 0
         top = row(self.title, self.reset_button, self.entry, self.player, *self.tools(), spacing=1)
         self.setLayout(column(top, self.slider, self.complaint, spacing=0))
+
+    def hug_title(self) -> None:
+        """It stands over the start of the slider."""
 
     @property
     def kind(self) -> Number:

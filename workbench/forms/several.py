@@ -19,7 +19,7 @@ from engine.text import _, listing
 from workbench.forms.editor import Editor
 from workbench.forms.simple import options_of
 from workbench.language import tr
-from workbench.widgets import caption, column, row, text_button, tooltip
+from workbench.widgets import caption, column, make, row, text_button, tooltip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 NAME = Qt.ItemDataRole.UserRole
@@ -29,12 +29,12 @@ class ChoicesEditor(Editor):
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
         self.chosen: list[str] = []
-        self.button = QPushButton(accessibleName=tr(field.kind.label))
+        self.button = make(QPushButton, accessibleName=tr(field.kind.label))
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.button.setMinimumWidth(80)
-        self.search = QLineEdit(placeholderText=tr(_("Search")), accessibleName=tr(_("Search")))
+        self.search = make(QLineEdit, placeholderText=tr(_("Search")), accessibleName=tr(_("Search")))
         self.search.textChanged.connect(self._filter)
-        self.names = QListWidget(uniformItemSizes=True, accessibleName=tr(field.kind.label))
+        self.names = make(QListWidget, uniformItemSizes=True, accessibleName=tr(field.kind.label))
         self.names.itemChanged.connect(self._toggle)
         buttons = row(
             text_button(_("All"), lambda: self._set_visible(True)),

@@ -10,7 +10,7 @@ from engine.runtime.parameters import Choice
 from engine.text import _
 from workbench.forms.editor import Editor
 from workbench.language import tr
-from workbench.widgets import STRETCH, Combo, caption, column, row
+from workbench.widgets import STRETCH, Combo, caption, column, make, row
 
 
 def options_of(field: Field) -> dict[str, str]:
@@ -56,7 +56,7 @@ class ChoiceEditor(Editor):
 class Typed(Editor):
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
-        self.entry = QLineEdit(accessibleName=tr(field.kind.label))
+        self.entry = make(QLineEdit, accessibleName=tr(field.kind.label))
         self.setLayout(column(row(self.title, self.reset_button), self.entry, self.complaint, spacing=1))
 
 

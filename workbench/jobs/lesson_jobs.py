@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
+from engine.data.table import Table
 from engine.errors import Fix, InputError, Notice
 from engine.project.comparison import changed_rows_sheet, comparison_sheet, differences, in_live_colours
 from engine.project.running import run_of
@@ -68,7 +69,14 @@ class _Painter:
         except InputError as error:
             run = run_of(replace(request.setup, settings={}, shared={}))
             picture.refusal = InputError(error.message, Fix(_("Reset the parameters"), {}))
-        picture.fields = fields_of(lesson.parameters, run.values, run.table)
+        data = request.setup.input
+        base = {} if isinstance(data, Table) else lesson.base_settings(data)
+        # A reset goes back to the example's own settings, so those are the form's defaults.
+        parameters = {
+            name: replace(each, default=base.get(name, each.default))
+            for name, each in lesson.parameters.items()
+        }
+        picture.fields = fields_of(parameters, run.values, run.table)
         picture.titles = self.titles()
         if request.fresh:
             self.send()
@@ -81,7 +89,7 @@ class _Painter:
             picture.refusal = explained(error)
         # After a fault, asking the stages would only meet it again.
         if picture.refusal is None or type(picture.refusal) is InputError:
-            picture.fields = fields_of(lesson.parameters, run.values, run.table, replace(run, heard={}).ask)
+            picture.fields = fields_of(parameters, run.values, run.table, replace(run, heard={}).ask)
         picture.notices, picture.seconds, picture.finished = run.notices, self.job.seconds, True
         return picture
 
@@ -92,7 +100,7 @@ class _Painter:
         if lesson.timeline and picture.timeline and step is not None and step < picture.timeline.steps - 1:
             run = replace(run, step=step)
             picture.facts, picture.timeline = run.compute(lesson.facts[0]), run.compute(lesson.timeline)
-        picture.absent, done = frozenset(), set()
+        picture.absent, done = frozenset(), set[str]()
         while waiting := [title for title in self.titles() if title not in done]:
             if done and self.job.seconds > self.next_draft:
                 self.send()

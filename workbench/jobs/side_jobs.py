@@ -37,7 +37,7 @@ def lecture_scenes(lessons: Sequence[str]) -> list[Scene]:
     """A lecture's presets in order."""
     return [
         Scene(
-            _("{title}: {claim}", title=preset.title, claim=preset.claim),
+            _("{title} — {claim}", title=preset.title, claim=preset.claim),
             Setup(name, preset.data, preset.settings),
         )
         for name in lessons

@@ -1,10 +1,11 @@
 """The lecture tree as a Qt item model, searchable in either language."""
 
 from PySide6.QtCore import QObject, QSortFilterProxyModel, Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 
 from engine.runtime.syllabus import LECTURES
 from workbench.language import in_every_language, tr
+from workbench.style import current_theme
 
 LESSON_ID = Qt.ItemDataRole.UserRole
 SEARCH_TEXT = Qt.ItemDataRole.UserRole + 1
@@ -19,9 +20,7 @@ class LectureModel(QSortFilterProxyModel):
         for lecture in LECTURES:
             branch = self._item(lecture.title, "")
             branch.setSelectable(False)
-            font = branch.font()
-            font.setBold(True)
-            branch.setFont(font)
+            branch.setForeground(QColor(current_theme().accent))
             branch.appendRows([self._item(title, name) for name, title in lecture.lessons.items()])
             self._tree.appendRow(branch)
         self.setSourceModel(self._tree)

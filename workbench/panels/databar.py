@@ -1,5 +1,7 @@
 """The bar above the plots: which data, which target and features, and what the mouse does."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
 
@@ -98,7 +100,7 @@ class DataBar(QWidget):
             **{each.id: each.table.name for each in project.datasets},
         }
         for id, name in choices.items():
-            action = self.menu.addAction(caption(name), lambda id=id: self.document.use_dataset(id))
+            action = self.menu.addAction(caption(name), partial(self.document.use_dataset, id))
             action.setCheckable(True)
             action.setChecked(id == project.active)
         self.menu.addSeparator()

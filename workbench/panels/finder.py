@@ -20,7 +20,7 @@ from engine.text import _
 from workbench.commands import Command, Menu
 from workbench.language import in_every_language, tr
 from workbench.models.document import Document
-from workbench.widgets import column
+from workbench.widgets import column, make
 
 LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -39,11 +39,11 @@ class Finder(QDialog):
         self._entries = [*lessons, *commands]
         self._matches: list[Command] = []
         name = tr(_("Find a lesson or command"))
-        self.search = QLineEdit(placeholderText=name, accessibleName=name)
+        self.search = make(QLineEdit, placeholderText=name, accessibleName=name)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._run)
-        self.results = QTreeWidget(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName=name
+        self.results = make(
+            QTreeWidget, columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName=name
         )
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -11,7 +11,7 @@ from engine.data.sources import entries
 from engine.text import _
 from workbench.commands import Menu
 from workbench.language import tr
-from workbench.widgets import column
+from workbench.widgets import column, make
 
 GESTURES = {
     _("Drag in a plot"): _("Select rows, or move a handle. Shift adds to the selection."),
@@ -27,7 +27,7 @@ def _show(parent: QWidget, title: str, lines: Iterable[tuple[str, str]]) -> None
     dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(tr(title))
-    browser = QTextBrowser(openLinks=False, accessibleName=tr(title))
+    browser = make(QTextBrowser, openLinks=False, accessibleName=tr(title))
     cells = ((html.escape(tr(name)), html.escape(tr(text))) for name, text in lines)
     rows = "".join(f"<tr><td><b>{name}</b></td><td>{text}</td></tr>" for name, text in cells)
     browser.setHtml(f'<table cellpadding="4">{rows}</table>')

@@ -7,7 +7,7 @@ from engine.text import _
 from workbench.language import tr
 from workbench.models.document import Document
 from workbench.models.lectures import LESSON_ID, LectureModel
-from workbench.widgets import column, row
+from workbench.widgets import column, make, row
 
 
 class LecturesPanel(QWidget):
@@ -15,10 +15,10 @@ class LecturesPanel(QWidget):
         super().__init__()
         self.document, self.model = document, LectureModel(self)
         name = tr(_("Search lessons"))
-        self.search = QLineEdit(placeholderText=name, accessibleName=name, clearButtonEnabled=True)
+        self.search = make(QLineEdit, placeholderText=name, accessibleName=name, clearButtonEnabled=True)
         self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self._open_first)
-        self.tree = QTreeView(headerHidden=True, indentation=10, accessibleName=tr(_("Lectures")))
+        self.tree = make(QTreeView, headerHidden=True, indentation=10, accessibleName=tr(_("Lectures")))
         self.tree.setModel(self.model)
         self.tree.expandAll()
         self._searching = False

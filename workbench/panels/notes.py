@@ -25,7 +25,8 @@ Wanted = tuple[str | Sequence[Worked], int]  # what to typeset, and how wide
 
 class NotesPanel(QTextBrowser):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(openLinks=False, accessibleName=tr(_("Notes")))
+        super().__init__(openLinks=False)
+        self.setAccessibleName(tr(_("Notes")))
         self.workspace, self.live = workspace, workspace.live
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -83,7 +84,10 @@ class NotesPanel(QTextBrowser):
             self.pages = {part: Page() for part in self.pages}
             self.verticalScrollBar().setValue(0)
         width = self.viewport().width() - 2 * MARGIN - 4
-        contents = {"notes": self._lesson, "working": [] if picture.refusal else picture.working}
+        contents: dict[str, str | Sequence[Worked]] = {
+            "notes": self._lesson,
+            "working": [] if picture.refusal else picture.working,
+        }
         for part, content in contents.items():
             if self._asked.get(part) != (content, width):
                 self._asked[part] = content, width

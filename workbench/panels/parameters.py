@@ -15,7 +15,7 @@ from workbench.forms.form import Form
 from workbench.language import tr
 from workbench.panels.databar import IN_DATA_BAR
 from workbench.style import icon
-from workbench.widgets import STRETCH, Combo, caption, column, icon_button, row
+from workbench.widgets import STRETCH, Combo, caption, column, icon_button, make, row
 from workbench.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ class Fold(QWidget):
     def __init__(self, title: str, form: Form) -> None:
         super().__init__()
         self.form = form
-        self.heading = QToolButton(text=caption(title), checkable=True)
+        self.heading = make(QToolButton, text=caption(title), checkable=True)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.toggled.connect(self._open)
         self.setLayout(column(self.heading, form))

@@ -185,7 +185,8 @@ class PlotArea(QWidget):
         if cell is None or cell.plot is None:
             refusal = cell.refusal if cell else None
             slot.placard.say(
-                refusal.message if refusal else _("Computing…"), self.remedies(refusal and refusal.fix)
+                refusal.message if refusal else _("Computing…"),
+                self.remedies(refusal.fix if refusal else None),
             )
             return
         slot.canvas.set_table(self.document.table)

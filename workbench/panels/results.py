@@ -4,7 +4,7 @@ import csv
 import io
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QItemSelectionRange, QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSplitter, QTabBar, QTableView, QWidget
 
@@ -15,7 +15,7 @@ from engine.text import _
 from engine.views import Sheet
 from workbench.language import tr
 from workbench.models.results import SheetModel
-from workbench.widgets import Line, caption, column, label, row
+from workbench.widgets import Line, caption, column, label, make, row
 from workbench.workspace import Workspace
 
 WIDEST_COLUMN = 420
@@ -27,7 +27,9 @@ LONG_TEXT = 60
 
 class SheetView(QTableView):
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=tr(name), showGrid=False, alternatingRowColors=True, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(tr(name))
+        self.setAlternatingRowColors(True)
         self.sheet_model = SheetModel(self)
         self.setModel(self.sheet_model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -45,8 +47,12 @@ class SheetView(QTableView):
             widths = [metrics.horizontalAdvance(tr(heading)) + 12, *map(metrics.horizontalAdvance, texts)]
             self.setColumnWidth(place, min(max(widths) + 18, WIDEST_COLUMN))
 
+    def _ranges(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(place) for place in range(selection.count())]
+
     def chosen_lines(self) -> Ints:
-        ranges = self.selectionModel().selection()
+        ranges = self._ranges()
         return np.concatenate(
             [np.empty(0, int), *(self.sheet_model.lines(each.top(), each.bottom()) for each in ranges)]
         )
@@ -55,7 +61,7 @@ class SheetView(QTableView):
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return
-        model, ranges = self.sheet_model, self.selectionModel().selection()
+        model, ranges = self.sheet_model, self._ranges()
         rows = [place for each in ranges for place in range(each.top(), each.bottom() + 1)]
         if len(rows) <= MOST_COPIED_LINES:
             cells = [[model.text(place, each) for each in range(model.columnCount())] for place in rows]
@@ -82,7 +88,7 @@ class ResultsPanel(QSplitter):
         self.sheet.selectionModel().selectionChanged.connect(self._pass_selection)
         self.sheet.clicked.connect(self._pick)
         self.sheet.activated.connect(self._pick)
-        self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName=tr(_("Tables")))
+        self.tabs = make(QTabBar, drawBase=False, expanding=False, accessibleName=tr(_("Tables")))
         self.tabs.currentChanged.connect(self._choose_sheet)
         self.caption = Line(look="muted")
         self.reader = label(wrap=True)
@@ -95,7 +101,7 @@ class ResultsPanel(QSplitter):
         self._tables.setLayout(column(row(self.tabs, self.caption), self.sheet, self.reader, spacing=0))
         self.addWidget(self.facts)
         self.addWidget(self._tables)
-        self.setSizes([330, 570])
+        self.setSizes([380, 520])
         self._titles: list[str] = []
         self._is_selecting = False
         self.live.picture_changed.connect(self._show_facts)

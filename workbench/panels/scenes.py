@@ -10,14 +10,14 @@ from engine.runtime.syllabus import LECTURES
 from engine.text import _
 from workbench.language import tr
 from workbench.models.scenes import Scenes
-from workbench.widgets import Line, caption, column, icon_button, row, text_button
+from workbench.widgets import Line, caption, column, icon_button, make, row, text_button
 
 
 class ScenesPanel(QWidget):
     def __init__(self, scenes: Scenes) -> None:
         super().__init__()
         self.scenes = scenes
-        self.view = QListView(accessibleName=tr(_("Scenes")), uniformItemSizes=True)
+        self.view = make(QListView, accessibleName=tr(_("Scenes")), uniformItemSizes=True)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.setModel(scenes)
         self.view.clicked.connect(self._go)

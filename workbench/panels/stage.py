@@ -19,7 +19,7 @@ from workbench.panels.databar import IN_DATA_BAR, DataBar
 from workbench.panels.plots import PlotArea
 from workbench.panels.timeline import TimelineBar
 from workbench.style import current_theme, icon
-from workbench.widgets import STRETCH, Line, caption, column, empty, icon_button, label, row, tooltip
+from workbench.widgets import STRETCH, Line, caption, column, empty, icon_button, label, make, row, tooltip
 from workbench.workspace import Workspace
 
 STALE_AFTER_MS = 250  # a quicker answer needs no mark
@@ -48,7 +48,9 @@ class PlotChips(QWidget):
             chip.setChecked(picture is not None and title in picture.titles)
 
     def _chip(self, title: str) -> QToolButton:
-        chip = QToolButton(text=caption(title), checkable=True, toolTip=tooltip(_("Show or hide this plot")))
+        chip = make(
+            QToolButton, text=caption(title), checkable=True, toolTip=tooltip(_("Show or hide this plot"))
+        )
         chip.setProperty("look", "chip")
         chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         chip.setMinimumWidth(24)
@@ -85,7 +87,9 @@ class Stage(QFrame):
             "pin-outline", _("Pin this result, to compare it with the next"), workspace.toggle_pin
         )
         self.pin_button.setCheckable(True)
-        self.predict_button = QToolButton(text=caption(_("Predict…")), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.predict_button = make(
+            QToolButton, text=caption(_("Predict…")), focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self.predict_button.clicked.connect(self.predict_wanted)
         self.heading, self.counter = label(look="heading", wrap=True), label(look="muted")
         self.controls = Form(with_tools=False, across=True)
@@ -170,7 +174,7 @@ class Stage(QFrame):
             if scenes.current:
                 heading = scenes.current.caption
             elif preset:
-                heading = _("{title}: {claim}", title=preset.title, claim=preset.claim)
+                heading = _("{title} — {claim}", title=preset.title, claim=preset.claim)
             self.heading.setText(tr(heading))
             self.counter.setText("" if scenes.place is None else f"{scenes.place + 1}/{len(scenes.items)}")
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from engine.text import _
 from workbench.jobs.tasks import Task
 from workbench.language import tr
-from workbench.widgets import Line, label, text_button
+from workbench.widgets import Line, label, make, text_button
 from workbench.workspace import Workspace
 
 BUSY_AFTER_MS = 300
@@ -18,7 +18,7 @@ class StatusLine(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.workspace, self.live = workspace, workspace.live
         self.line, self.doing, self.time = Line(look="muted"), label(), label(look="muted")
-        self.bar = QProgressBar(textVisible=False, accessibleName=tr(_("Progress")))
+        self.bar = make(QProgressBar, textVisible=False, accessibleName=tr(_("Progress")))
         self.bar.setFixedSize(120, 10)
         self.cancel_button = text_button(_("Cancel"), workspace.cancel)
         self.setContentsMargins(6, 0, 6, 0)

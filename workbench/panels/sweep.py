@@ -38,7 +38,7 @@ from workbench.panels.banners import Placard
 from workbench.plots.canvas import PlotCanvas
 from workbench.plots.figure import figure_image
 from workbench.style import current_theme
-from workbench.widgets import STRETCH, Combo, caption, column, label, row, text_button, tooltip
+from workbench.widgets import STRETCH, Combo, caption, column, label, make, row, text_button, tooltip
 from workbench.workspace import Workspace
 
 VALUES_ALONE, VALUES_IN_GRID = 12, 7
@@ -76,7 +76,9 @@ class SweepPanel(QWidget):
             text_button(_("Run again"), self._run_or_stop),
             label(look="muted", wrap=True),
         )
-        self.strip = QListWidget(viewMode=QListView.ViewMode.IconMode, iconSize=THUMBNAIL, isWrapping=False)
+        self.strip = make(
+            QListWidget, viewMode=QListView.ViewMode.IconMode, iconSize=THUMBNAIL, isWrapping=False
+        )
         self.strip.setAccessibleName(tr(_("The main plot at each value")))
         self.strip.setMovement(QListView.Movement.Static)
         self.strip.setFixedHeight(THUMBNAIL.height() + self.fontMetrics().height() + 18)
@@ -242,7 +244,7 @@ class SweepPanel(QWidget):
             current = field and (field.automatic if field.value is None else field.value)
             plots = [sweep_curves(self.swept[0], self.points, group, current) for group in grouped(names)]
         else:
-            names = names if self._chosen_facts else grouped(names)[0][::-1]
+            names = names if self._chosen_facts else grouped(names)[0][-1:]
             plots = [sweep_heatmap(self.swept[0], self.swept[1], self.points, name) for name in names]
         self._show_plots(plots[:MOST_PLOTS])
 
