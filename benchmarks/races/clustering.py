@@ -1,37 +1,40 @@
 """k-means, the elbow, silhouettes, linkages and k-medoids against scikit-learn, fastcluster and kmedoids."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import engine
 from benchmarks.race import Contest, Race
 from engine.algorithms.clustering.kmeans import MOST_ITERATIONS, starting_centres
+from engine.arrays import Floats
 from engine.data.table import Column, Table
 
 
-def data(rows, width, groups=1, separation=0.0):
+def data(rows: int, width: int, groups: int = 1, separation: float = 0.0) -> tuple[Floats, Table]:
     random = np.random.default_rng(0)
     centres = separation * random.normal(size=(groups, width))
     x = random.normal(size=(rows, width)) + centres[random.integers(groups, size=rows)]
     return x, Table(tuple(Column.of_numbers(f"x{index}", values) for index, values in enumerate(x.T)))
 
 
-def close(ours, theirs):
+def close(ours: Any, theirs: Any) -> bool:
     return bool(np.allclose(ours, theirs, rtol=1e-6))
 
 
-def ours(lesson, table, fact, **settings):
+def ours(lesson: str, table: Table, fact: str, **settings: Any) -> Callable[[], Any]:
     return lambda: engine.run(lesson, table, scale="none", **settings).facts[fact]
 
 
-def scikit_kmeans(x, ks, method):
+def scikit_kmeans(x: Floats, ks: Iterable[int], method: str) -> dict[str, Callable[[], Any]]:
     """From our own starts, so that both reach the same optimum. Only our side pays for choosing them."""
     from sklearn.cluster import KMeans
 
     starts = [np.array(list(starting_centres(x, k, method, (0, 0)))) for k in ks]
 
-    def sses(algorithm):
+    def sses(algorithm: str) -> list[float]:
         settings = {"n_init": 1, "tol": 0, "max_iter": MOST_ITERATIONS}
         return [
             KMeans(len(start), init=start, algorithm=algorithm if len(start) > 1 else "lloyd", **settings)
@@ -43,20 +46,20 @@ def scikit_kmeans(x, ks, method):
     return {f"scikit-learn, {algorithm}": partial(sses, algorithm) for algorithm in ("lloyd", "elkan")}
 
 
-def one_fit(separation, rows=200_000):
+def one_fit(separation: float, rows: int = 200_000) -> Contest:
     x, table = data(rows, 16, 16, separation)
     fit = ours("kmeans", table, "sse", k=16, start="random", restarts=1)
     return Contest(fit, scikit_kmeans(x, [16], "random"), close)
 
 
-def elbow(rows=50_000):
+def elbow(rows: int = 50_000) -> Contest:
     x, table = data(rows, 8, 6, 3.0)
     return Contest(
         ours("elbow", table, "sses", max_k=12, restarts=1), scikit_kmeans(x, range(1, 13), "kmeans++"), close
     )
 
 
-def silhouette(rows=20_000):
+def silhouette(rows: int = 20_000) -> Contest:
     from sklearn import config_context
     from sklearn.metrics import silhouette_score
 
@@ -64,14 +67,14 @@ def silhouette(rows=20_000):
     settings = {"k": 6, "restarts": 1}
     labels = engine.run("kmeans", table, scale="none", **settings).rows["cluster"].factorize()[0]
 
-    def peer():
+    def peer() -> float:
         with config_context(working_memory=16):
             return silhouette_score(x, labels)
 
     return Contest(ours("kmeans", table, "silhouette", **settings), {"scikit-learn": peer}, close)
 
 
-def linkage(method, rows=10_000):
+def linkage(method: str, rows: int = 10_000) -> Contest:
     import fastcluster
 
     x, table = data(rows, 8)
@@ -80,7 +83,7 @@ def linkage(method, rows=10_000):
     return Contest(ours("hierarchical", table, "heights", linkage=method), peers, close)
 
 
-def medoids(rows=5000):
+def medoids(rows: int = 5000) -> Contest:
     import kmedoids
     from scipy.spatial.distance import cdist
 

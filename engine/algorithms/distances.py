@@ -35,7 +35,7 @@ class Distance:
         """The rows that have no direction: all zero for cosine, all equal for Pearson."""
         if self.name == "pearson":
             return x.min(axis=1) == x.max(axis=1)
-        return ~x.any(axis=1) if self.is_angular else np.zeros(len(x), bool)
+        return np.count_nonzero(x, axis=1) == 0 if self.is_angular else np.zeros(len(x), bool)
 
     def embed(self, x: Floats) -> Floats:
         """For an angular distance, points on the sphere where the squared chord is 1 - cosine.

@@ -1,5 +1,6 @@
 """What clustering costs: operations and memory against the number of rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -29,6 +30,7 @@ from engine.views import (
     hue,
     tex,
 )
+from engine.views.marks import Values
 
 OPERATIONS_PER_SECOND = 1e9
 SPANS = (1e1, 1e7)
@@ -102,7 +104,7 @@ def duration(count: float) -> str:
     return _("{count} ms", count=figure(1000 * seconds, 2))
 
 
-def growth(title: str, label: str, curves: Floats, at_n: Floats, rules: dict[str, float], n: int) -> Plot:
+def growth(title: str, label: str, curves: Floats, at_n: Floats, rules: Mapping[str, float], n: int) -> Plot:
     marks: list[Mark] = [Rule("y", value, label=text, dash="dotted") for text, value in rules.items()]
     for index, name in enumerate(METHODS.values()):
         colour = hue("series", index)
@@ -189,7 +191,7 @@ def _power(count: float) -> str:
 
 def costs(runs: Runs, *, n: Size = 10_000) -> Sheet:
     counts = operations(float(n), runs)
-    columns = {
+    columns: dict[str, Values] = {
         _("Method"): list(METHODS.values()),
         _("Operations"): counts,
         _("Time"): [duration(count) for count in counts],

@@ -75,9 +75,17 @@ class Pair:
     names: list[str]
     moves: Floats
 
+    @property
+    def a(self) -> Floats:
+        return self.x[self.places[0]]
+
+    @property
+    def b(self) -> Floats:
+        return self.x[self.places[1]]
+
     def gaps(self, distance: Distance) -> Floats:
         """From the first row to every row."""
-        gaps = distance.paired(self.x, self.x[self.places[:1]])
+        gaps = distance.paired(self.x, self.a[None])
         return gaps.round(15) if distance.is_angular else gaps
 
     def nearest(self, distance: Distance) -> int:
@@ -118,7 +126,7 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
     moved, ends = replace(plane, xy=xy), xy[pair.places]
     under: list[Mark] = []
     if plane.is_whole and pair.x.shape[1] == 2:
-        outline = plane.project(contour_through(*pair.x[pair.places], metric, 10 * np.abs(pair.x).max()))
+        outline = plane.project(contour_through(pair.a, pair.b, metric, 10 * np.abs(pair.x).max()))
         under = [
             Area(
                 *outline.T,
@@ -217,7 +225,7 @@ def findings(table: Table, points: Prepared, metric: Distance, pair: Pair) -> li
 
 
 def working(metric: Distance, pair: Pair) -> list[Worked]:
-    return [Worked(METRICS[metric.name], *worked_distance(*pair.x[pair.places], metric))]
+    return [Worked(METRICS[metric.name], *worked_distance(pair.a, pair.b, metric))]
 
 
 def every_distance(table: Table, points: Prepared, pair: Pair, *, minkowski_p: MinkowskiP = 3.0) -> Sheet:
@@ -225,7 +233,7 @@ def every_distance(table: Table, points: Prepared, pair: Pair, *, minkowski_p: M
     nearest = points.rows[[pair.nearest(each) for each in distances]]
     columns = {
         _("Distance"): [METRICS[each.name] for each in distances],
-        " – ".join(pair.names): [each.paired(*pair.x[pair.places, None])[0] for each in distances],
+        " – ".join(pair.names): [each.paired(pair.a[None], pair.b[None])[0] for each in distances],
         _("Nearest to {name}", name=pair.names[0]): [table.row_name(row) for row in nearest],
     }
     return Sheet(columns, rows=nearest, picks={"metric": [each.name for each in distances]})

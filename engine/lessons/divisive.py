@@ -88,7 +88,7 @@ def moment(tree: Hierarchy, cut: Cut, step: int | None) -> Moment:
 
 def timeline(tree: Hierarchy, moment: Moment) -> Timeline:
     if not moment.playing:
-        caption = _("Cut the tree into {count:,} clusters", count=moment.count)
+        caption = _("The cut leaves {clusters}", clusters=report.counted(moment.count))
     elif moment.split is None:
         caption = _("All rows start in one cluster")
     else:
@@ -139,8 +139,8 @@ def findings(tree: Hierarchy, cut: Cut, totals: Floats) -> list[Fact]:
         warn(_("The cut is below some leaves, which were not split. Ask for more leaves."))
     sse = totals[cut.count - 1]
     summary = _(
-        "Splitting into {count:,} clusters brings the SSE from {before} down to {after}.",
-        count=cut.count,
+        "The cut leaves {clusters}, with an SSE of {after}. Before any split it was {before}.",
+        clusters=report.counted(cut.count),
         before=figure(totals[0]),
         after=figure(sse),
     )

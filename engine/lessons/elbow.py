@@ -98,18 +98,21 @@ def silhouette_curve(curve: Curve, mean_silhouettes: Floats, chosen_k: int) -> P
     if not known.any():
         return None
     ks, means = curve.ks[known], mean_silhouettes[known]
+    best = int(ks[means.argmax()])
     marks = [
         Lines(ks, means),
         Points(ks, means, size=6, details={"k": ks, _("Silhouette"): means}, picks={"k": ks}),
-        Points([ks[means.argmax()]], [means.max()], colour="warning", hollow=True, size=20),
+        Points([best], [means.max()], colour="warning", hollow=True, size=20),
     ]
     return Plot(
         _("Silhouette against k"),
         Axis(_("Clusters k"), integer=True),
         Axis(_("Mean silhouette"), limits=(min(0.0, means.min()) - 0.05, 1.0)),
         marks,
-        [CurveHandle("k", ks, means, ks, int(np.abs(ks - chosen_k).argmin()))],
-        caption=_("Highest at k = {k}", k=int(ks[means.argmax()])),
+        [CurveHandle("k", ks.astype(float), means, ks, int(np.abs(ks - chosen_k).argmin()))],
+        caption=_("Still rising: raise the largest k")
+        if best == len(curve.sses) > 2
+        else _("Highest at k = {k}", k=best),
     )
 
 

@@ -174,7 +174,7 @@ def explained(sums_of_squares: Floats) -> float:
 
 def findings(row_side: Side, column_side: Side, explained: float) -> list[Fact]:
     summary = _(
-        "{rows} row groups by {columns} column groups explain {share:.0%} of the variation.",
+        "The means of the {rows} × {columns} blocks explain {share:.0%} of the variation.",
         rows=row_side.count,
         columns=column_side.count,
         share=explained,

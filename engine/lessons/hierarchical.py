@@ -70,7 +70,7 @@ def moment(tree: Hierarchy, cut: Cut, step: int | None) -> Moment:
 
 
 def timeline(tree: Hierarchy, moment: Moment) -> Timeline:
-    caption = _("Cut the tree into {count:,} clusters", count=moment.count)
+    caption = _("The cut leaves {clusters}", clusters=report.counted(moment.count))
     if moment.newest is not None:
         a, b = (len(tree.rows_of(child)) for child in tree.children[moment.newest - tree.leaves])
         height = figure(tree.levels[moment.newest], 3)
@@ -143,10 +143,10 @@ def matrix(
 
 def findings(tree: Hierarchy, cut: Cut, linkage: str) -> list[Fact]:
     summary = _(
-        "{linkage}, cut at height {height}, gives {count:,} clusters.",
+        "{linkage}, cut at height {height}, gives {clusters}.",
         linkage=LINKAGES[linkage],
         height=figure(cut.height, 3),
-        count=cut.count,
+        clusters=report.counted(cut.count),
     )
     return [
         Fact("summary", _("Summary"), summary),

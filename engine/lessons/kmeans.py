@@ -11,7 +11,7 @@ from engine.data.table import Column, Table
 from engine.runtime.lesson import Lesson, Preset
 from engine.stages import clusters as report
 from engine.stages.elbow import Curve, elbow_plot, sse_curve
-from engine.stages.kmeans import DRAWN_STARTS, KMEANS, Fit, predictor
+from engine.stages.kmeans import DRAWN_STARTS, KMEANS, Fit, K, predictor
 from engine.stages.plane import plane
 from engine.stages.prepare import PREPARATION, Prepared, number_column
 from engine.text import _
@@ -112,9 +112,9 @@ def descent(fit: Fit, moment: Moment) -> Plot:
     return Plot(_("SSE falls at every step"), Axis(_("Iteration"), integer=True), Axis("SSE"), marks)
 
 
-def elbow_reach(fit: Fit) -> int:
+def elbow_reach(*, k: K = 3) -> int:
     """In tens, so that moving k seldom asks for a new curve."""
-    return min(-(-fit.k // 10) * 10, 50)
+    return min(-(-k // 10) * 10, 50)
 
 
 def curve(points: Prepared, elbow_reach: int) -> Curve:
@@ -146,7 +146,7 @@ def restarts(fit: Fit) -> Plot:
 
 def findings(points: Prepared, fit: Fit) -> list[Fact]:
     summary = _(
-        "With k = {k}, the sum of squared errors (SSE) is {sse} after {count} iterations.",
+        "With k = {k}, the sum of squared errors (SSE) falls to {sse} by iteration {count}.",
         k=fit.k,
         sse=figure(fit.run.sse),
         count=len(fit.path) - 1,
@@ -220,7 +220,7 @@ LESSON = Lesson(
         Preset(
             "restarts",
             _("Restarts cure it"),
-            _("The same bad start, and nine more. The run with the least SSE finds all five blobs."),
+            _("The same bad start, and nine more. The best run finds all five blobs: see the Restarts plot."),
             {**BAD_START, "restarts": 10},
         ),
         Preset(

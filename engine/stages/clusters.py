@@ -13,6 +13,7 @@ from engine.algorithms.clustering.labels import NOISE, adjusted_rand, by_first_r
 from engine.algorithms.distances import Distance
 from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
+from engine.runtime.lesson import Function
 from engine.runtime.reporting import checkpoint, inform
 from engine.stages.prepare import Prepared, class_column
 from engine.text import _
@@ -66,6 +67,10 @@ class Clustering:
 
 def cluster_name(label: int) -> str:
     return f"C{label + 1}"
+
+
+def counted(count: int) -> str:
+    return _("one cluster") if count == 1 else _("{count:,} clusters", count=count)
 
 
 def cluster_colour(labels: Ints, count: int, rest: str = _("noise")) -> Groups:
@@ -215,5 +220,5 @@ def cluster_rows(table: Table, points: Prepared, clustering: Clustering) -> list
     return [class_column("cluster", clustering.codes, levels, points.rows, len(table))]
 
 
-CLUSTER_PLOTS = {_("Silhouettes"): silhouette_plot, _("Profiles"): profile_plot}
-CLUSTER_SHEETS = {_("Clusters"): profile_sheet, _("Clusters by class"): agreement_sheet}
+CLUSTER_PLOTS: dict[str, Function] = {_("Silhouettes"): silhouette_plot, _("Profiles"): profile_plot}
+CLUSTER_SHEETS: dict[str, Function] = {_("Clusters"): profile_sheet, _("Clusters by class"): agreement_sheet}

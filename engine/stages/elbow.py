@@ -55,7 +55,7 @@ def elbow_plot(curve: Curve, k: int, *over: Mark) -> Plot:
             Labels(bend[0], [bend[1][0] + 0.13 * sses[0]], [_("knee")], colour="warning", anchor="right"),
             *over,
         ],
-        [CurveHandle("k", ks, sses, ks, min(k, len(ks)) - 1)],
+        [CurveHandle("k", ks.astype(float), sses, ks, min(k, len(ks)) - 1)],
         caption=_("Best of {count} runs for each k", count=curve.restarts)
         if curve.restarts > 1
         else _("One run for each k"),

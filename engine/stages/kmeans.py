@@ -168,10 +168,10 @@ def fit(
             checkpoint(done, so_far if runs[0].moved else None)
     result = so_far()
     if result.run.converged:
-        inform(_("converged in {count} iterations", count=len(result.path) - 1))
+        inform(_("converged at iteration {count}", count=len(result.path) - 1))
     else:
         warn(
-            _("Rows were still changing cluster after {count} iterations.", count=max_iterations),
+            _("Rows were still changing cluster at iteration {count}.", count=max_iterations),
             Fix(_("Allow more iterations"), {"max_iterations": min(max(10 * max_iterations, 1000), 100_000)}),
         )
     return result

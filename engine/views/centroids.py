@@ -89,12 +89,5 @@ def row_labels(table: Table, plane: Plane) -> list[Mark]:
     """Each row's name beside it, when there are few."""
     if len(plane.rows) > MOST_NAMED_ROWS:
         return []
-    return [
-        Labels(
-            *plane.xy.T,
-            [table.row_name(row) for row in plane.rows],
-            colour="muted",
-            anchor="around",
-            scale=0.9,
-        )
-    ]
+    (x, y), names = plane.xy.T, [table.row_name(row) for row in plane.rows]
+    return [Labels(x, y, names, colour="muted", anchor="around", scale=0.9)]

@@ -50,7 +50,7 @@ def cut_handle(
     counts = tree.leaves - np.searchsorted(tree.reached, sides, side="right")
     low, high = sorted(place(np.array([0.0, sides[-1]])).tolist())
     position = float(place(tree.height_for(count)))
-    return LineHandle(parameter, axis, position, limits=(low, high), lookup=(place(sides), counts))
+    return LineHandle(parameter, axis, position, limits=(low, high), lookup=(place(sides), counts.tolist()))
 
 
 def leaf_axis(

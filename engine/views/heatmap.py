@@ -58,7 +58,8 @@ def _tree(
     (x0, x1), (y0, y1) = (place(up), along) if axis == "x" else (along, place(up))
     colour = Groups(tree.node_labels(side.count)[nodes], palette="cluster") if axis == "x" else "muted"
     strokes = Segments(x0, y0, x1, y1, colour=colour, width=1.2, details={_("Distance"): tree.levels[nodes]})
-    return [strokes], [replace(cut_handle(tree, parameter, axis, side.count, place), colour="muted")]
+    handle = cut_handle(tree, parameter, axis, side.count, place)
+    return [strokes], [replace(handle, colour="muted", span=(-0.5, tree.leaves - 0.5))]
 
 
 def _averaged(values: Floats, starts: Ints) -> Floats:

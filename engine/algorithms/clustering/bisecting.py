@@ -15,7 +15,7 @@ def _sse(x: Floats) -> float:
 
 def bisect(x: Floats, leaves: int, restarts: int, seed: int, progress: Progress = silent) -> Hierarchy:
     """A tree whose heights are the nodes' SSE. It has fewer leaves only if none can be split."""
-    sses, rows_of, splits = [_sse(x)], {0: np.arange(len(x))}, []
+    sses, rows_of, splits = [_sse(x)], {0: np.arange(len(x))}, list[tuple[int, int, int]]()
     while len(rows_of) < leaves and (splittable := [node for node in rows_of if sses[node] > 0]):
         node = max(splittable, key=sses.__getitem__)
         rows = rows_of.pop(node)

@@ -20,7 +20,7 @@ class Hierarchy:
     def of_links(cls, pairs: Ints, heights: Floats) -> "Hierarchy":
         """From merges in order, each named by any one row of either cluster."""
         n = len(pairs) + 1
-        parent, size, children = list(range(2 * n - 1)), [1] * n, []
+        parent, size, children = list(range(2 * n - 1)), [1] * n, list[int]()
         for node, (a, b) in enumerate(pairs.tolist(), n):
             while parent[a] != a:
                 parent[a], a = parent[parent[a]], parent[parent[a]]
@@ -30,7 +30,7 @@ class Hierarchy:
             size.append(size[a] + size[b])
             children += (a, b) if size[a] > size[b] or (size[a] == size[b] and a < b) else (b, a)
         return cls(
-            np.array(children, int).reshape(-1, 2), np.concatenate([np.zeros(n), heights]), np.arange(n)
+            np.array(children, np.int64).reshape(-1, 2), np.concatenate([np.zeros(n), heights]), np.arange(n)
         )
 
     @property

@@ -66,6 +66,13 @@ def test_a_dragged_centroid_starts_where_it_was_dropped_in_the_datas_units():
     np.testing.assert_allclose(after.xy, [handle.xy[0], (2.5, -1.0), *handle.xy[2:]])
 
 
+def test_moving_k_or_the_start_does_not_redo_the_elbow():
+    run = shown("kmeans").run
+    others = [shown("kmeans", **changes).run for changes in ({"k": 2}, {"start": "random", "seed": 3})]
+    curve = run.lesson.stage_named["curve"]
+    assert {other.key(curve) for other in others} == {run.key(curve)}
+
+
 def test_playback_seeds_then_assigns_and_updates_in_turn():
     run = shown("kmeans").run
     steps = range(run.compute(run.lesson.timeline).steps)
