@@ -151,6 +151,7 @@ LESSON = Lesson(
             "shapes",
             _("Any shape, and noise"),
             _("With eps at the knee, DBSCAN finds all four shapes and sets the scattered rows aside."),
+            {"eps": 0.5},
         ),
         Preset(
             "small",

@@ -26,7 +26,7 @@ from engine.views.neighbourhoods import dot_size, keeps_distances, rings, spokes
 from engine.views.scatter import Plane, scatter
 
 SMALL = Integer(
-    _("Largest small cluster"),
+    _("Small up to"),
     _("Rows of clusters up to this size are candidates. Empty takes half the mean size."),
     low=1, high=100, maximum=10**7, log=True, auto=lambda small: small,
     span=lambda clustering: (1, max(int(clustering.sizes.max()) - 1, 2)),
@@ -44,12 +44,17 @@ MOST_SPOKES = 300
 MOST_SUGGESTED = 64
 
 
-def small(points: Prepared, clustering: Clustering, *, small: Annotated[int | None, SMALL] = None) -> int:
-    return small or len(points) // (2 * clustering.count)
-
-
-def candidates(points: Prepared, clustering: Clustering, small: int) -> Bools:
+def row_count(points: Prepared) -> int:
+    """Asked for before the clustering, so that too many rows are refused at once."""
     refuse_above(MOST_ROWS, len(points))
+    return len(points)
+
+
+def small(row_count: int, clustering: Clustering, *, small: Annotated[int | None, SMALL] = None) -> int:
+    return small or row_count // (2 * clustering.count)
+
+
+def candidates(small: int, clustering: Clustering) -> Bools:
     is_small = clustering.sizes <= small
     if is_small.all():
         raise InputError(
@@ -57,7 +62,7 @@ def candidates(points: Prepared, clustering: Clustering, small: int) -> Bools:
             Fix(_("Choose the size automatically"), {"small": None}),
         )
     if not is_small.any():
-        more = min(2 * clustering.count, len(points) // 2, MOST_SUGGESTED)
+        more = min(2 * clustering.count, len(clustering.labels) // 2, MOST_SUGGESTED)
         warn(
             _("No cluster is small, so there are no candidates. More clusters may set some rows apart."),
             Fix(_("Try k = {k}", k=more), {"k": more}) if more > clustering.count else None,
@@ -75,7 +80,7 @@ def anchors(points: Prepared, candidates: Bools) -> Ints:
 
 def scoring(points: Prepared, candidates: Bools, anchors: Ints) -> Scoring:
     return Scoring(
-        _("Gap to a large cluster"),
+        _("Gap to large clusters"),
         np.linalg.norm(points.x - points.x[anchors], axis=1),
         at=lambda x: nearest(points.x[~candidates], x, 1).distances[:, 0],
         usual=lambda places: points.x[anchors[places]],
@@ -202,6 +207,7 @@ LESSON = Lesson(
     stages=[
         *SCORING,
         *KMEANS,
+        row_count,
         small,
         candidates,
         anchors,

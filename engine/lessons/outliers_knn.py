@@ -24,13 +24,17 @@ from engine.views.neighbourhoods import keeps_distances, rings
 from engine.views.scatter import Plane, scatter
 
 RULES = {
-    "within": _("Fewer than p within D"),
-    "kth": _("Top n by k-th distance"),
-    "mean": _("Top n by mean distance"),
+    "within": _("< p within D"),
+    "kth": _("k-th distance"),
+    "mean": _("Mean distance"),
 }
-RULE = Choice(_("Rule"), _("How a row's distances to its neighbours make it an outlier."), options=RULES)
+RULE = Choice(
+    _("Rule"),
+    _("Flag rows with fewer than p others within D, or the top n by k-th or by mean neighbour distance."),
+    options=RULES,
+)
 K = Integer(
-    _("Neighbours k (or p)"),
+    _("Count k or p"),
     _("How many neighbours judge a row, not counting itself. The first rule calls it p."),
     low=1, high=50, maximum=1000,
 )  # fmt: skip
@@ -59,9 +63,8 @@ def neighbour_count(points: Prepared, *, k: Annotated[int, K] = 10) -> int:
 def scoring(
     points: Prepared, metric: Distance, neighbours: Neighbours, *, rule: Annotated[str, RULE] = "kth"
 ) -> Scoring:
-    labels = {"within": _("p-th distance"), "kth": _("k-th distance"), "mean": _("Mean distance")}
     return Scoring(
-        labels[rule],
+        _("p-th distance") if rule == "within" else RULES[rule],
         scores(neighbours, rule),
         at=lambda x: scores(nearest(points.x, x, neighbours.k, metric, checkpoint), rule),
         usual=lambda places: neighbours.mean_of(points.x, places),

@@ -35,7 +35,7 @@ K = Integer(
     low=2, high=60, minimum=1, maximum=300, auto=lambda neighbour_count: neighbour_count,
 )  # fmt: skip
 EPS = Integer(
-    _("Shared neighbours Eps"),
+    _("Overlap Eps"),
     _("A link is strong when the two lists share at least this many rows. Empty takes up to 60% of k."),
     low=1, high=30, maximum=1000, span=lambda neighbour_count: (1, neighbour_count + 1), auto=lambda eps: eps,
 )  # fmt: skip
@@ -136,7 +136,7 @@ def clusters(
 
 
 def similarities(links: Links, neighbour_count: int, eps: int) -> Plot:
-    words = _("Strength of the links"), _("Shared neighbours"), _("Links")
+    words = _("Strength of the links"), _("Neighbours in common"), _("Links")
     return tally(*words, links.values.astype(int), neighbour_count + 1, "eps", eps, f"Eps = {eps}")
 
 
@@ -236,5 +236,5 @@ LESSON = Lesson(
             NOISY,
         ),
     ],
-    main=("k", "eps", "min_points", "method"),
+    main=("k", "eps", "min_points", "method", "radius"),
 )  # fmt: skip

@@ -67,7 +67,7 @@ def matrix(points: Prepared, metric: Distance, links: Links, clustering: Cluster
         Shades(np.where(kept, distances, np.nan), _("Distance")),
         (),
         (),
-        x_label=_("Rows") if size == len(order) else _("Rows, in {count} bands", count=size),
+        x_label=_("Row") if size == len(order) else _("Rows, in {count} bands", count=size),
         caption=_("Upper half: all entries. Lower half: kept."),
     )
 
@@ -106,12 +106,13 @@ def pairs(points: Prepared) -> int:
 
 def findings(links: Links, pairs: int, clustering: Clustering, same_class: float) -> list[Fact]:
     removed, count = 1 - len(links) / pairs, clustering.count + clustering.noise
+    shown = min(removed, 0.9999) if len(links) else 1.0  # never rounded up to "all"
     summary = _(
         "{kept:,} of {pairs:,} links are kept ({removed:.2%} removed). Connected components: {count:,}.",
-        kept=len(links), pairs=pairs, removed=removed, count=count,
+        kept=len(links), pairs=pairs, removed=shown, count=count,
     )  # fmt: skip
     if not np.isnan(same_class):
-        summary = _("{summary} {share:.1%} of links stay in one class.", summary=summary, share=same_class)
+        summary = _("{summary} Same-class links: {share:.2%}.", summary=summary, share=same_class)
     return [
         Fact("summary", _("Summary"), summary),
         Fact("edges", _("Links kept"), len(links)),

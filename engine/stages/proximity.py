@@ -32,9 +32,9 @@ RULE = Choice(
     _("Keep links to"),
     _("Mutual keeps a link only if each row is among the other's k nearest."),
     options={
-        "knn": _("The k nearest"),
-        "mutual": _("The mutual k nearest"),
-        "threshold": _("All within a threshold"),
+        "knn": _("k nearest"),
+        "mutual": _("Mutual k-NN"),
+        "threshold": _("All close rows"),
     },
 )
 K = Integer(
@@ -43,7 +43,7 @@ K = Integer(
     low=1, high=40, maximum=1000, when=lambda rule: rule != "threshold",
 )  # fmt: skip
 THRESHOLD = radius_kind(
-    _("Distance threshold"),
+    _("Longest link"),
     _("Links longer than this, after scaling, are cut. Empty leaves most rows a few links."),
     auto=lambda threshold: threshold,
     when=lambda rule: rule == "threshold",

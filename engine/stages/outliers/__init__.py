@@ -134,7 +134,7 @@ def levels(points: Prepared, target: Column | None) -> tuple[str, ...]:
 OutlierClass = Annotated[
     str | None,
     Choice(
-        _("Class of true outliers"),
+        _("Outlier class"),
         _("The value of the target that marks known outliers. It only judges the scores."),
         options=lambda levels: levels,
         auto=lambda truth: truth.level if truth else None,

@@ -104,7 +104,7 @@ def score_map(
 ) -> Plot:
     xs, ys, scores = field.xs, field.ys, field.scores
     dx, dy = (xs[1] - xs[0]) / 2, (ys[1] - ys[0]) / 2
-    limits = float(scoring.values.min()), float(scoring.values.max())
+    limits = float(scoring.values.min()), max(float(scoring.values.max()), verdict.cut)
     shades = Shades(scores, scoring.label, "heat", limits)
     marks: list[Mark] = [
         Image(

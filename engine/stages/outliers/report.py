@@ -15,6 +15,7 @@ from engine.views import Fact, Sheet, figure
 from engine.views.marks import Values
 
 LISTED = (100, 2000)  # the ranked table holds the flagged rows, within these bounds
+NAMES_ROOM = 40  # characters in the summary line
 MOST_REASONS = 3
 MINOR_BLAME = 0.25  # of the leading feature's
 
@@ -63,7 +64,8 @@ def outlier_facts(
     flagged = points.rows[ranking[: verdict.count]]
     words = {"count": verdict.count, "rows": len(points), "cut": figure(verdict.cut, 3)}
     if verdict.count:
-        names = listing(map(row_name, flagged[:3].tolist()))
+        first = [row_name(row) for row in flagged[:3].tolist()]
+        names = listing(first) if sum(map(len, first)) <= NAMES_ROOM else first[0]
         summary = _(
             "Flagged above {cut}: {count:,} of {rows:,} rows. Most unusual: {names}.",
             **words,
@@ -104,10 +106,10 @@ def ranked_sheet(
     places = ranking[: np.clip(verdict.count, *LISTED)]
     rows, reasons = points.rows[places], Reasons.of(points, scoring, places)
     columns: dict[str, Values] = {_("Rank"): np.arange(1, len(rows) + 1), _("Row"): rows + 1}
+    columns[_("Score")] = scoring.values[places]
     for column in filter(None, (*table.with_role("label")[:1], dates, target)):
         heading = f"{column.name} "  # the space keeps it from replacing one of ours
         columns[heading] = [column.text(row)[:60] for row in rows.tolist()]
-    columns[scoring.label] = scoring.values[places]
     columns[_("Verdict")] = [_("outlier") if flagged else "" for flagged in verdict.flagged[places]]
     columns[_("What makes it unusual")] = [reasons.leading(line) for line in range(len(rows))]
     caption = _(
