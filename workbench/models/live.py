@@ -77,6 +77,8 @@ class Live(QObject):
         self._asked = project.setup, project.pin
         example = project.examples.get(project.lesson)
         subject = project.lesson, project.active or (example.name if example else "")
+        if self.document.in_gesture and self._pictured == self._subject:
+            self._subject = self._pictured = subject  # a painted example turns into a dataset in mid-stroke
         if subject != self._subject:
             same_lesson = self._subject is not None and self._subject[0] == project.lesson
             self._subject, self._viewports = subject, {}
