@@ -18,7 +18,7 @@ from engine.runtime.parameters import Choice, Integer
 from engine.runtime.reporting import checkpoint, warn
 from engine.stages.metric import Metric, MinkowskiP, metric
 from engine.stages.neighbours import MOST_LINKS, MOST_ROWS
-from engine.stages.prepare import Prepared, refuse_above
+from engine.stages.prepare import Prepared, Scale, refuse_above
 from engine.text import _
 
 SLIDER_END = 50
@@ -76,6 +76,7 @@ class Knn(MatrixClassifier):
     weights: Weights = "uniform"
     metric: Metric = "euclidean"
     minkowski_p: MinkowskiP = 3.0
+    scale: Scale = "standard"
 
     @property
     def most_rows(self) -> int:

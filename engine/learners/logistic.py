@@ -22,6 +22,7 @@ from engine.learners.interface import Model, Task
 from engine.learners.matrix import MatrixClassifier
 from engine.runtime.parameters import Choice, Integer, Number
 from engine.runtime.reporting import checkpoint, warn
+from engine.stages.prepare import Scale
 from engine.text import _
 
 Penalty = Annotated[
@@ -124,6 +125,7 @@ class Logistic(MatrixClassifier):
     optimiser: Optimiser = "newton"
     learning_rate: LearningRate = 2.0
     max_steps: MaxSteps = 300
+    scale: Scale = "standard"
 
     def fit(self, task: Task) -> Model:
         seen = np.flatnonzero(task.counts)

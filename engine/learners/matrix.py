@@ -1,16 +1,13 @@
 """What the learners that work on a matrix of numbers share."""
 
-from dataclasses import dataclass
-
 from engine.arrays import Floats
 from engine.data.encoding import Encoder
 from engine.learners.interface import Classifier, Task
-from engine.stages.prepare import Scale, state_encoding
+from engine.stages.prepare import state_encoding
 
 
-@dataclass(frozen=True, kw_only=True)
 class MatrixClassifier(Classifier):
-    scale: Scale = "standard"
+    scale: str  # each learner declares it, after its own parameters
 
     def announce(self, task: Task) -> None:
         state_encoding(task.features, task.rows, self.scale)

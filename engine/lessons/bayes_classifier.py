@@ -157,7 +157,7 @@ def learned_rule(
         Points(x, y, colour=Groups(task.y)),
         replace(wrong_rings(x[wrong], y[wrong]), legend=""),
     ]
-    return Plot(title, across, Axis("y", limits=frame[2:]), marks, caption=caption, equal=True)
+    return Plot(title, across, Axis("y", limits=frame[2:]), marks, caption=caption)
 
 
 def error_plot(bayes_error: float, true_error: float, training_error: float) -> Plot:
@@ -199,7 +199,7 @@ def findings(bayes_error: float, true_error: float, training_error: float) -> li
         Fact("summary", _("Summary"), summary),
         Fact("bayes_error", _("Bayes error"), bayes_error),
         Fact("training_error", _("Training error"), training_error),
-        Fact("validation_error", _("The learner's error on new cases"), true_error),
+        Fact("validation_error", _("Error on new cases"), true_error),
     ]
 
 

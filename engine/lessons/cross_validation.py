@@ -33,6 +33,7 @@ from engine.views import (
 from engine.views.evaluation import actual_axis, confusion_marks, legend_names, roc_plot
 
 MOST_DIAGRAM_ROWS = 400
+MOST_IN_CORNER = 3
 
 
 def with_spread(mean: float, sd: float, digits: int) -> str:
@@ -40,20 +41,23 @@ def with_spread(mean: float, sd: float, digits: int) -> str:
 
 
 def roc(task: Task, folds: Folds, entrants: list[Entrant], positive: int) -> Plot:
-    lines = []
+    """A few learners are named in the empty corner under the curves, where they cost no height."""
+    lines: list[Mark] = []
+    labels: list[Mark] = []
     for index, each in enumerate(entrants):
         auc = with_spread(each.ranking.auc, spread(each.ranking.fold_aucs), 3)
-        lines.append(
-            each.ranking.line(colour=hue("series", index), legend=_("{name}: {auc}", name=each.name, auc=auc))
-        )
-    return roc_plot(
-        lines,
-        _(
-            "{rows} AUC ± sd over folds; {averaging}",
-            rows=rows_judged(folds),
-            averaging=averaging(task, positive),
-        ),
-    )
+        name, colour = _("{name}: {auc}", name=each.name, auc=auc), hue("series", index)
+        in_corner = len(entrants) <= MOST_IN_CORNER
+        lines.append(each.ranking.line(colour=colour, legend="" if in_corner else name))
+        if in_corner:
+            height = 0.07 + 0.14 * (len(entrants) - 1 - index)
+            labels.append(
+                Labels([1.02], [height], [name], colour=colour, anchor="left", scale=0.9, boxed=True)
+            )
+    words = {"rows": rows_judged(folds), "averaging": averaging(task, positive)}
+    if len(entrants[0].ranking.curves) > 1:
+        return roc_plot([*lines, *labels], _("{rows} AUC ± sd over folds; {averaging}", **words))
+    return roc_plot([*lines, *labels], _("{rows} AUC ({averaging})", **words))
 
 
 def accuracies(folds: Folds, entrants: list[Entrant], baseline_error: float) -> Plot:
@@ -85,13 +89,13 @@ def accuracies(folds: Folds, entrants: list[Entrant], baseline_error: float) -> 
 def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     size = len(task.classes)
     lefts = np.arange(len(entrants)) * size * 1.15
-    marks = []
-    for left, each in zip(lefts, entrants, strict=True):
-        once = each.validation.once
-        marks += confusion_marks(once.tested.y, once.answers, once.tested.rows, task.classes, left)
-        marks.append(
-            Labels([left + (size - 1) / 2], [-0.5 - 0.1 * size], [each.name], room=(0.98 * size, 0.2 * size))
-        )
+    tested = entrants[0].validation.once.tested
+    answers = {left: each.validation.once.answers for left, each in zip(lefts, entrants, strict=True)}
+    names, above = [each.name for each in entrants], np.full(len(entrants), -0.5 - 0.1 * size)
+    marks = [
+        *confusion_marks(tested.y, answers, tested.rows, task.classes),
+        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size)),
+    ]
     positions = np.add.outer(lefts, np.arange(size)).ravel()
     across = Axis(
         _("Predicted class"),
@@ -104,6 +108,7 @@ def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
         across,
         replace(actual_axis(task.classes), limits=(-0.5 - 0.2 * size, size - 0.5)),
         marks,
+        caption=_("Of the first repeat") if len(folds) > folds.count else "",
     )
 
 
@@ -129,7 +134,9 @@ def diagram(task: Task, folds: Folds, step: int | None) -> Plot:
         Axis(_("Rows, in the order of their folds")),
         down,
         marks,
-        caption=_("Colour is tested; grey is learned from"),
+        caption=_("Colour is tested; grey is learned from")
+        if folds.held_out
+        else _("The same rows are learned from and tested"),
     )
 
 
@@ -147,7 +154,7 @@ def leaderboard(
             _("Learner"): [*(each.name for each in entrants), _("Majority class")],
             **dict(zip(headings, values.T, strict=True)),
         },
-        caption=_("{scheme}. AUC: {averaging}.", scheme=folds.label, averaging=averaging(task, positive)),
+        caption=_("{scheme}; AUC ({averaging})", scheme=folds.label, averaging=averaging(task, positive)),
     )
 
 
@@ -217,7 +224,7 @@ def working(entrants: list[Entrant]) -> list[Worked]:
     wrong = [f"{count:.0f}" for count in results.fold_errors * np.diff(results.bounds)]
     total = "+".join(wrong if len(wrong) <= 5 else [*wrong[:3], r"\cdots", wrong[-1]])
     mean = rf"\frac{{{total}}}{{{len(results.tested)}}}={tex(results.error, 3)}"
-    return [
+    worked = [
         Worked(_("{name}: wrong rows, fold by fold", name=best.name), r"E=\frac{m_1+\cdots+m_K}{n}", mean),
         Worked(
             _("The spread of the folds' error rates"),
@@ -225,9 +232,12 @@ def working(entrants: list[Entrant]) -> list[Worked]:
             f"s={tex(results.error_sd, 3)}",
         ),
     ]
+    return worked if len(results) > 1 else worked[:1]
 
 
-def timeline(folds: Folds, step: int | None) -> Timeline:
+def timeline(folds: Folds, step: int | None) -> Timeline | None:
+    if len(folds) == 1:
+        return None
     if step is None or step >= len(folds):
         return Timeline(len(folds) + 1, _("The scores pool all {count} tests.", count=len(folds)))
     train, test = map(len, folds.split(step))
@@ -245,7 +255,7 @@ def timeline(folds: Folds, step: int | None) -> Timeline:
 LESSON = Lesson(
     "cross-validation",
     stages=[learners, *CLASS_TASK, folds, baseline_error, validations, entrants, training_errors],
-    plots={_("ROC"): roc, _("Accuracy"): accuracies, _("Confusion"): confusions, _("Folds"): diagram},
+    plots={_("ROC"): roc, _("Accuracy"): accuracies, _("Confusion"): confusions, _("Fold diagram"): diagram},
     facts=[findings, errors],
     working=working,
     sheets={_("Comparison"): leaderboard, _("By fold"): by_fold},

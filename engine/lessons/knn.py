@@ -150,7 +150,7 @@ def findings(model: KnnModel) -> list[Fact]:
 
 
 def choice_of_k(curve: ErrorCurve) -> list[Fact]:
-    return [Fact("best_k", _("k with the lowest validation error"), curve.best)]
+    return [Fact("best_k", _("Best k by validation"), curve.best)]
 
 
 def working(task: Task, pictured: KnnModel, query: Query) -> list[Worked]:

@@ -170,6 +170,8 @@ def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
     ratio, rise = figure(math.exp(min(weights[index], 700)), 3), figure(encoder.spread[index], 3)
     if not model.weights[:, 1:].any():
         return _("Every weight is zero, so all rows get the same probabilities.")
+    if model.ending.receding:
+        return _("The weights are still growing, so their signs mean something and their sizes do not.")
     if not weights.all():
         kept = {"kept": np.count_nonzero(weights), "count": len(weights), "name": task.class_label(positive)}
         return _("Only {kept} of the {count} weights for “{name}” are not zero.", **kept)
@@ -192,8 +194,8 @@ def findings(task: Task, model: LogisticModel, positive: int, separable: bool) -
         Fact("positive", _("Positive class"), task.classes[positive]),
         Fact("intercept", _("Intercept"), weights[0]),
         Fact("coefficients", _("Coefficients"), weights[1:]),
-        Fact("nonzero", _("Weights that are not zero"), int(np.count_nonzero(model.weights[:, 1:]))),
-        Fact("loss", _("Mean log loss, with the penalty"), model.losses[-1]),
+        Fact("nonzero", _("Non-zero weights"), int(np.count_nonzero(model.weights[:, 1:]))),
+        Fact("loss", _("Penalised log loss"), model.losses[-1]),
         Fact("steps", _("Steps"), len(model.losses) - 1),
         Fact("separable", _("Linearly separable"), separable, _("yes") if separable else _("no")),
     ]
@@ -211,9 +213,10 @@ def working(
     weights, row = current.to_units(current.weights_for(positive)), task.rows[at : at + 1]
     x = current.encoder.to_units(current.encoder.transform(task.features, row))[0]
     z, name = weights[0] + weights[1:] @ x, task.class_label(positive)
+    largest = np.sort(np.argsort(-np.abs(current.weights_for(positive)[1:]), kind="stable")[:2])
     terms = "".join(
-        rf"{'-' if w < 0 else '+'}{tex(abs(w), 3)}({tex(value, 3)})"
-        for w, value in zip(weights[1:3], x, strict=False)
+        rf"{'-' if w < 0 else '+'}{tex(abs(w), 3)}({{{tex(value, 3)}}})"
+        for w, value in zip(weights[1:][largest], x[largest], strict=True)
     )
     score = tex(weights[0], 3) + terms + (r"+\cdots" if len(x) > 2 else "") + f"={tex(z, 3)}"
     law = r"P = \frac{1}{1+e^{-z}}" if len(task.classes) == 2 else r"P = \frac{e^{z}}{\sum_c e^{z_c}}"
@@ -244,7 +247,13 @@ def working(
 def timeline(model: LogisticModel, pictured_fit: LogisticModel, current: LogisticModel) -> Timeline:
     losses = current.losses
     caption = _("All weights start at zero, so every class is equally likely.")
-    if len(losses) > 1:
+    if len(losses) == len(model.losses) and model.ending.converged and not model.ending.receding:
+        caption = _(
+            "Converged at step {step}: the loss stays at {loss}.",
+            step=len(losses) - 1,
+            loss=figure(losses[-1]),
+        )
+    elif len(losses) > 1:
         method, before, after = METHODS[model.ending.method], figure(losses[-2]), figure(losses[-1])
         caption = _(
             "{method}: the loss goes from {before} to {after}.", method=method, before=before, after=after

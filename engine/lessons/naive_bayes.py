@@ -236,7 +236,7 @@ def working(
         Worked(
             _("Posterior"),
             r"P(c \mid x)=\frac{s_c}{\sum_k s_k}",
-            f"{ratio}={tex(evidence.posterior[winner], 3)}",
+            f"{ratio}={tex(evidence.posterior[winner], 5)}",
         )
     )
     column, likelihood = task.features[shown], model.likelihoods[shown]

@@ -154,7 +154,7 @@ def scores(
         Fact("baseline_error", _("Error of the majority class"), baseline_error),
         Fact("accuracy", _("{rows} accuracy", rows=rows), 1 - validation.error),
         Fact("auc", auc, ranking.auc),
-        Fact("auc_sd", _("Its standard deviation over the folds"), spread(ranking.fold_aucs)),
+        Fact("auc_sd", _("Its sd over folds"), spread(ranking.fold_aucs)),
     ]
 
 

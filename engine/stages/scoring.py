@@ -1,5 +1,6 @@
 """A score for each row, from a learner or a column, and a threshold that makes it a verdict."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
@@ -95,7 +96,9 @@ def scored(
         span = (low, high) if high > low else (low - 1 - abs(low), high + 1 + abs(low))
         is_positive = task.y == positive
         middle = float(values[is_positive].mean() + values[~is_positive].mean()) / 2
+        middle = round(middle, 2 - math.floor(math.log10(span[1] - span[0])))
         return Scored(values, is_positive, task.rows, names, sought, score, "AUC", span, middle, False)
+    learner.announce(task)
     once = validation().once
     if not 0 < once.tested.counts[positive] < len(once.tested):
         raise InputError(

@@ -240,7 +240,7 @@ def error_facts(training_error: float, validation: Validation) -> list[Fact]:
     return [
         Fact("training_error", _("Training error"), training_error),
         Fact("validation_error", folds.error_label, validation.error),
-        Fact("validation_error_sd", _("Its standard deviation over the folds"), validation.error_sd),
+        Fact("validation_error_sd", _("Its sd over folds"), validation.error_sd),
         Fact("validation", _("Validation"), folds.label),
     ]
 

@@ -1,6 +1,6 @@
 """Confusion matrices, ROC curves and error rates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,30 +23,35 @@ def legend_names(classes: Sequence[str]) -> Sequence[str]:
 
 
 def confusion_marks(
-    actual: Ints, predicted: Ints, rows: Ints | None, classes: Sequence[str], left: float = 0.0
+    actual: Ints, answers: Mapping[float, Ints], rows: Ints | None, classes: Sequence[str]
 ) -> list[Mark]:
-    """Cell (predicted, actual) is centred on (left + predicted, actual), and a click selects its rows."""
+    """A matrix for each `left: predicted`. Its cell (predicted, actual) is at (left + predicted, actual)."""
     size = len(classes)
-    counts = Confusion.of(actual, predicted, size).counts
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     down, across = np.divmod(np.arange(size * size), size)
     names = np.array(classes)
-    cells = Image(
-        (left - 0.5, left + size - 0.5, -0.5, size - 0.5),
-        colour=Groups(1 - np.eye(size, dtype=np.int16), palette="series"),
-        strength=np.where(counts > 0, 0.12 + 0.88 * shares, 0.0),
-        opacity=0.55,
-        rows=None if rows is None else Members.by_code(actual * size + predicted, rows, size * size),
-        details={
-            _("Actual class"): names[down],
-            _("Predicted class"): names[across],
-            _("Rows"): counts.ravel(),
-            _("Share of the actual class"): shares.ravel(),
-        },
-    )
-    shown = (counts.ravel() > 0) | (size <= 4)
-    texts = [f"{count:,}" for count in counts.ravel()[shown]]
-    return [cells, Labels(left + across[shown], down[shown], texts, scale=1.15, room=(0.95, 0.95))]
+    marks: list[Mark] = []
+    written = []
+    for left, predicted in answers.items():
+        counts = Confusion.of(actual, predicted, size).counts
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        cells = Image(
+            (left - 0.5, left + size - 0.5, -0.5, size - 0.5),
+            colour=Groups(1 - np.eye(size, dtype=np.int16), palette="series"),
+            strength=np.where(counts > 0, 0.12 + 0.88 * shares, 0.0),
+            opacity=0.55,
+            rows=None if rows is None else Members.by_code(actual * size + predicted, rows, size * size),
+            details={
+                _("Actual class"): names[down],
+                _("Predicted class"): names[across],
+                _("Rows"): counts.ravel(),
+                _("Share of the actual class"): shares.ravel(),
+            },
+        )
+        marks.append(cells)
+        shown = (counts.ravel() > 0) | (size <= 4)
+        written.append(np.array([left + across, down, counts.ravel()])[:, shown])
+    x, y, totals = np.hstack(written)  # one mark, so that all the matrices share a size of type
+    return [*marks, Labels(x, y, [f"{count:,.0f}" for count in totals], scale=1.15, room=(0.9, 0.95))]
 
 
 def actual_axis(classes: Sequence[str]) -> Axis:
@@ -57,7 +62,7 @@ def confusion_plot(
     actual: Ints, predicted: Ints, rows: Ints | None, classes: Sequence[str], caption: str
 ) -> Plot:
     across = Axis(_("Predicted class"), names=classes, limits=(-0.5, len(classes) - 0.5))
-    marks = confusion_marks(actual, predicted, rows, classes)
+    marks = confusion_marks(actual, {0.0: predicted}, rows, classes)
     return Plot(_("Confusion matrix"), across, actual_axis(classes), marks, caption=caption)
 
 

@@ -24,7 +24,7 @@ Recorder = Callable[[Floats, float], None]
 
 
 def sigmoid(z: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * z)
+    return np.exp(-np.logaddexp(0.0, -z))
 
 
 def probabilities(scores: Floats) -> Floats:

@@ -148,6 +148,14 @@ def test_prediction_matches_columns_by_name_and_takes_a_new_category():
         result.predict(Table(few.columns[2:]))
 
 
+def test_a_new_category_is_named_and_counts_as_missing():
+    result = engine.run("naive-bayes", engine.sample("penguins"))
+    row = engine.sample("penguins").take(np.array([0]))
+    new, blank = (with_columns(row, Column.of_strings("island", [name])) for name in ("Ross", None))
+    assert result.predict(new).equals(result.predict(blank))
+    assert any("Ross" in notice for notice in result.notices)
+
+
 def test_a_confusion_cell_holds_its_table_rows():
     result = engine.run("logistic", engine.sample("heart"), missing="drop")
     missed = (result.run.table["disease"].values == 1) & (result.rows["predicted"] == "no")
