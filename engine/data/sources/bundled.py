@@ -88,7 +88,7 @@ def gene_expression() -> Table:
     levels = programmes[programme][:, tissue] * strength + random.normal(
         0, 0.5, (len(programme), len(tissue))
     )
-    names = [f"{'ABC'[each]}{np.count_nonzero(tissue[: at + 1] == each)}" for at, each in enumerate(tissue)]
+    names = [f"{'XYZ'[each]}{np.count_nonzero(tissue[: at + 1] == each)}" for at, each in enumerate(tissue)]
     return Table(
         (
             Column.of_strings("gene", [f"G{row + 1:02}" for row in range(len(programme))], "label"),
