@@ -123,9 +123,10 @@ def figures(column: Column, scale: Scale, origin: float) -> dict[str, float | st
 
 def spread(column: Column, scale: Scale, origin: float, figures: dict[str, float | str]) -> Plot:
     variable = Variable.of(column)
-    if column.is_numeric:
-        variable = replace(variable, values=variable.values - origin)
-    bars = histogram(variable)
+    bars, axis = histogram(variable), variable.axis
+    if origin:
+        bars = replace(bars, x0=np.subtract(bars.x0, origin), x1=np.subtract(bars.x1, origin))
+        axis = Axis(_("{name}, measured from {zero}", name=column.name, zero=figure(origin, 6)))
     marks: list[Mark] = [replace(bars, colour="muted", opacity=0.55)]
     height = float(np.max(bars.y1))
     for index, name in enumerate(("mode", "median", "mean")):
@@ -135,7 +136,7 @@ def spread(column: Column, scale: Scale, origin: float, figures: dict[str, float
             label = _("{name}: {value}", name=STATISTICS[name].label, value=figure(value))
             colour, y = hue("series", index), [height * (1.06 + 0.08 * index)]
             marks += [Rule("x", at, colour=colour), Points([at], y, colour=colour, size=12, legend=label)]
-    return Plot(_("The summaries it allows"), variable.axis, count_axis(bars, 1.3), marks)
+    return Plot(_("The summaries it allows"), axis, count_axis(bars, 1.3), marks)
 
 
 def recoding(column: Column, scale: Scale, origin: float, figures: dict[str, float | str]) -> Plot | None:
@@ -239,7 +240,7 @@ def reasons(scale: Scale, figures: dict[str, float | str]) -> Sheet:
 
 def working(column: Column, scale: Scale, origin: float) -> list[Worked]:
     if column.is_coded:
-        count = max(np.count_nonzero(column.values == scale.mode), 1)
+        count = max(int((column.values == scale.mode).sum()), 1)
         numbers = rf"\frac{{{count}}}{{{scale.n}}} = {tex(count / scale.n, 3)}"
         return [Worked(_("Share of rows at the mode"), r"\frac{\max_k n_k}{n}", numbers)]
     lower, upper = scale.lower - origin, scale.upper - origin

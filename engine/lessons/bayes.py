@@ -13,7 +13,22 @@ from engine.runtime.parameters import Number
 from engine.stages.beliefs import BELIEFS, History
 from engine.stages.observations import Observed
 from engine.text import _
-from engine.views import Area, Axis, Fact, Lines, Mark, Plot, Points, Rule, Timeline, Worked, figure, hue, tex
+from engine.views import (
+    Area,
+    Axis,
+    Fact,
+    Labels,
+    Lines,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+    Timeline,
+    Worked,
+    figure,
+    hue,
+    tex,
+)
 
 PARAMETERS = {
     "binomial": _("Chance of success p"),
@@ -75,10 +90,15 @@ def updating(
         marks.append(
             Lines(grid, heights[-1], colour=LIKELIHOOD, dash="dotted", legend=_("Likelihood, scaled"))
         )
-        marks.append(Rule("x", float(now.likelihood.mode), colour=LIKELIHOOD, width=1, legend="MLE"))
-    if np.isfinite(peak := float(now.posterior.mode)):
-        marks.append(Rule("x", peak, colour=POSTERIOR, width=1, legend="MAP"))
     top = 1.15 * max(after[3:-3].max(), np.max(heights, axis=0)[15:-15].max())
+    peak, best = float(now.posterior.mode), float(now.likelihood.mode)
+    for name, at, colour, on_left in (
+        ("MAP", peak, POSTERIOR, peak <= best),
+        ("MLE", best, LIKELIHOOD, peak > best),
+    ):
+        if np.isfinite(at):
+            label = Labels([at], [0.95 * top], [name], colour=colour, anchor="left" if on_left else "right")
+            marks += [Rule("x", at, colour=colour, width=1), label]
     x = Axis(PARAMETERS[prior.family], limits=(grid[0], grid[-1]))
     return Plot(_("Prior × likelihood → posterior"), x, Axis(_("Density"), limits=(0, top)), marks)
 
@@ -158,11 +178,11 @@ def findings(now: History, interval: tuple[float, float], *, level: float) -> li
 
 
 def working(sample: Sample, prior: Belief, now: History, sigma: float) -> list[Worked]:
-    after, n, peak = now.posterior, tex(now.seen), tex(float(now.posterior.mode))
+    after, n, peak = now.posterior, tex(int(now.seen)), tex(float(now.posterior.mode))
     if prior.family == "normal":
         share = 1 - prior.b / after.b
         numbers = rf"{tex(prior.b, 3)} + \frac{{{n}}}{{{tex(sigma, 3)}^2}} = {tex(after.b, 3)}"
-        mean = tex(now.totals / max(now.seen, 1))
+        mean = tex(float(now.totals) / max(int(now.seen), 1))
         mixed = rf"{tex(share, 3)} \cdot {mean} + {tex(1 - share, 3)} \cdot {tex(prior.mean)}"
         return [
             Worked(

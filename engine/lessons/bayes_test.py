@@ -12,8 +12,9 @@ from engine.algorithms.statistics.decisions import Hypothesis, Regions, map_choi
 from engine.arrays import Floats
 from engine.errors import Fix, InputError
 from engine.runtime.lesson import Lesson, Preset
-from engine.runtime.parameters import Choice, Integer, Number, Numbers
+from engine.runtime.parameters import Number, Numbers
 from engine.runtime.reporting import inform
+from engine.stages.hypotheses import LAW, TRIALS
 from engine.text import _
 from engine.views import (
     Axis,
@@ -32,7 +33,7 @@ from engine.views import (
     tex,
 )
 from engine.views.fits import filled, traced
-from engine.views.hypotheses import LAWS, observation_grid, stretch
+from engine.views.hypotheses import observation_grid, stretch
 from engine.views.matrix import matrix_plot
 from engine.views.snapping import snapping_handle
 
@@ -44,17 +45,6 @@ def _listed(label: str, *laws: str) -> Numbers:
     return Numbers(label, _("One for each hypothesis."), when=lambda law: law in laws)
 
 
-LAW = Choice(
-    _("Distribution"), _("The family of the observation's law under every hypothesis."), options=LAWS
-)
-TRIALS = Integer(
-    _("Trials"),
-    _("The observation counts the successes in this many."),
-    low=1,
-    high=50,
-    maximum=1e5,
-    when=lambda law: law == "binomial",
-)
 SDS = replace(_listed(_("Standard deviations"), "normal"), help=_("One for each hypothesis, or one for all."))
 PRIORS = Numbers(
     _("Prior weights"), _("One for each hypothesis, scaled to sum to 1. Empty makes them equal.")

@@ -201,8 +201,10 @@ def findings(intervals: Intervals, kept: float) -> list[Fact]:
 def interval_sheet(observed: Observed, intervals: Intervals) -> Sheet:
     sizes = intervals.counts
     means = np.bincount(intervals.codes, observed.values, len(sizes)) / np.where(sizes, sizes, np.nan)
-    columns = {_("Range of values"): intervals.names, _("Rows"): sizes, _("Mean"): means}
-    return Sheet(columns, rows=Members.by_code(intervals.codes, observed.rows, len(sizes)))
+    return Sheet(
+        {_("Range of values"): intervals.names, _("Rows"): sizes, _("Mean"): means},
+        rows=Members.by_code(intervals.codes, observed.rows, len(sizes)),
+    )
 
 
 def binned(column: Column, observed: Observed, intervals: Intervals) -> list[Column]:
@@ -211,11 +213,12 @@ def binned(column: Column, observed: Observed, intervals: Intervals) -> list[Col
 
 def working(observed: Observed, intervals: Intervals, kept: float, *, bins: int) -> list[Worked]:
     values, n = observed.values, len(observed.values)
+    width = float(np.ptp(values)) / bins
     rules = {
         "width": Worked(
             _("Width of each interval"),
             r"\frac{\max - \min}{k}",
-            rf"\frac{{{tex(values.max())} - ({tex(values.min())})}}{{{bins}}} = {tex(np.ptp(values) / bins)}",
+            rf"\frac{{{tex(values.max())} - ({tex(values.min())})}}{{{bins}}} = {tex(width)}",
         ),
         "frequency": Worked(
             _("Rows aimed at in each interval"),

@@ -100,12 +100,12 @@ def sampling(estimator: Estimator, estimates: Floats, *, n: int) -> Plot:
     # The axis suits the smallest samples and holds still, so that the estimates are seen to close in.
     sd = float(np.sqrt(replace(estimator, corrected=False).variance(5)))
     low, high = truth - 4 * sd if estimator.name == "mean" else max(truth - 6 * sd, 0), truth + 4 * sd
-    high = {"frequency": 1.0, "maximum": 1.35 * truth}.get(estimator.name, high)
+    low, high = {"frequency": (0, 1.0), "maximum": (0, 1.35 * truth)}.get(estimator.name, (low, high))
     if estimator.name in ("frequency", "poisson"):  # whole counts over n: bins must hold equally many of them
         step = np.ceil((high - low) * n / 100)
         edges = (np.arange(np.floor(low * n), high * n + step + 1e-9, step) - 0.5) / n
     else:
-        edges = np.linspace(low, high, 82)
+        edges = np.linspace(low, high, 82)  # for the maximum, an edge falls on the truth
     shares = np.histogram(estimates, edges)[0] / len(estimates)
     beyond = 1 - shares.sum()
     return Plot(
@@ -135,7 +135,7 @@ def _against_size(
         Lines(sizes, theory, legend=_("Theory")),
         Points(shown, simulated, colour="ink", size=6, legend=_("Simulated")),
     ]
-    bead = CurveHandle("n", sizes, theory, sizes, int(np.searchsorted(sizes, n)))
+    bead = CurveHandle("n", sizes.astype(float), theory, sizes, int(np.searchsorted(sizes, n)))
     return Plot(title, Axis(SIZE.label, log=True), y, marks if y.log else [Rule("y", 0), *marks], [bead])
 
 

@@ -24,7 +24,7 @@ from engine.stages.overview import (
 from engine.text import _
 from engine.views import Axis, Bars, Fact, Groups, Members, Plot, Points, Sheet, Worked, tex
 from engine.views.distributions import LARGEST, Variable, box_plot, count_axis, histogram
-from engine.views.marks import Colour, Shades
+from engine.views.marks import Colour, Shades, Values
 from engine.views.matrix import matrix_plot
 from engine.views.scatter import colour_by
 
@@ -224,7 +224,7 @@ def column_sheet(table: Table) -> Sheet:
             sd = values.std(ddof=1) if len(values) > 1 else np.nan
             figures[index] = values.mean(), sd, values.min(), np.median(values), values.max()
     headings = _("Mean"), _("Standard deviation"), _("Minimum"), _("Median"), _("Maximum")
-    columns = {
+    columns: dict[str, Values] = {
         _("Column"): table.names,
         _("Type"): [TYPE_LABELS[column.type] for column in table.columns],
         _("Missing values"): [column.missing_count for column in table.columns],

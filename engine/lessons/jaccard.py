@@ -58,7 +58,8 @@ def _typed(label: str, example: str) -> Words:
 FIRST_BITS, SECOND_BITS = "1101000100", "1100100000"
 FirstBits = Annotated[str | None, _typed(_("First row"), FIRST_BITS)]
 SecondBits = Annotated[str | None, _typed(_("Second row"), SECOND_BITS)]
-FirstRow, SecondRow = Annotated[int, _row(_("First row"))], Annotated[int, _row(_("Second row"))]
+FirstRow = Annotated[int, _row(_("First row"))]
+SecondRow = Annotated[int, _row(_("Second row"))]
 ABSENT = Integer(
     _("Add shared absences"),
     _("Imagine this many more attributes that no row has."),
@@ -93,9 +94,9 @@ def bits(
     rows = np.union1d(np.arange(min(len(table), MOST_ROWS_SHOWN)), [first - 1, second - 1])
     values, attributes = presence(features(), thresholds(), rows)
     i, j = np.searchsorted(rows, [first - 1, second - 1]).tolist()
-    return Bits(
-        values, attributes, [table.row_name(row)[:LONGEST_NAME] for row in rows.tolist()], rows, (i, j)
-    )
+    names = [table.row_name(row) for row in rows.tolist()]
+    short = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names]
+    return Bits(values, attributes, short, rows, (i, j))
 
 
 def all_pairs(bits: Bits, *, absences: Annotated[int, ABSENT] = 0) -> Matches:

@@ -9,8 +9,8 @@ from engine.algorithms.statistics.decisions import Hypothesis, Ratio
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.runtime.lesson import Lesson, Preset
-from engine.runtime.parameters import Choice, Integer, Number
-from engine.stages.hypotheses import LEVEL
+from engine.runtime.parameters import Number
+from engine.stages.hypotheses import LAW, LEVEL, TRIALS
 from engine.text import _
 from engine.views import (
     Axis,
@@ -28,12 +28,9 @@ from engine.views import (
     tex,
 )
 from engine.views.fits import filled, height_axis, traced
-from engine.views.hypotheses import LAWS, observation_grid, stretch
+from engine.views.hypotheses import observation_grid, stretch
 
 LARGEST_LOG = 690.0  # of a float
-LAW = Choice(
-    _("Distribution"), _("The family of the observation's law under every hypothesis."), options=LAWS
-)
 OF_H0, OF_H1 = _("The parameter under the null hypothesis."), _("The parameter under the alternative.")
 MEAN = Number(
     _("Mean under H0"), OF_H0, low=-4, high=4, minimum=-1e4, maximum=1e4, when=lambda law: law == "normal"
@@ -57,14 +54,6 @@ RATE = Number(
     maximum=1e4,
     log=True,
     when=lambda law: law in ("poisson", "exponential"),
-)
-TRIALS = Integer(
-    _("Trials"),
-    _("The observation counts the successes in this many."),
-    low=1,
-    high=50,
-    maximum=1e5,
-    when=lambda law: law == "binomial",
 )
 XI = Number(
     _("Threshold ξ"), _("Reject H0 where the ratio is above this. Empty sets it from the level α."),
@@ -252,7 +241,7 @@ def working(ratio: Ratio, test: Test) -> list[Worked]:
 LESSON = Lesson(
     "lrt",
     stages=[ratio, test, operating_points],
-    plots={_("Errors"): errors, _("Likelihood ratio"): threshold, "ROC": roc},
+    plots={_("Two kinds of error"): errors, _("Likelihood ratio"): threshold, "ROC": roc},
     facts=[findings],
     working=working,
     presets=[

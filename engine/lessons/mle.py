@@ -74,7 +74,10 @@ def bars(observed: Observed | None, sample: Sample) -> Bars | None:
 
 def fitted_law(observed: Observed | None, bars: Bars | None, sample: Sample, fit: Fit, tried: Guess) -> Plot:
     name = observed.name if observed else _("Value")
-    return law_over_data(name, bars, sample.law(fit.theta, fit.sd), sample.law(*tried) if tried else None)
+    plot = law_over_data(name, bars, sample.law(fit.theta, fit.sd), sample.law(*tried) if tried else None)
+    if sample.family == "binomial" and sample.trials == 1:
+        return replace(plot, x=Axis(name, names=[_("Failures"), _("Successes")], limits=(-0.6, 1.6)))
+    return plot
 
 
 def likelihood(

@@ -49,6 +49,7 @@ PROCEDURE = Choice(
 )
 SIMULATED_SIZES = np.array([1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000])
 MOST_LISTED = 5000
+MOST_ON_A_PLAIN_AXIS = 50
 
 
 def corrected(family: Family, *, procedure: Annotated[str, PROCEDURE] = "none") -> Floats:
@@ -75,9 +76,10 @@ def ranked(source: str, family: Family, rejected: int, *, alpha: float, procedur
             np.select([passed & real, passed, real], [0, 1, 2], -1), names, "series", rest=_("True negative")
         )
     at = np.unique(np.geomspace(1, m, 200).round().astype(int))
-    ends = np.r_[0.85, at, 1.15 * m]
+    many = m > MOST_ON_A_PLAIN_AXIS
+    ends = np.r_[0.85, at, 1.15 * m] if many else np.r_[0.5, at, m + 0.5]
     # Far smaller p-values sit on the floor, so that the thresholds can be told apart.
-    floor = max(min(p[0], alpha / m) / 3, alpha / m * 1e-6)
+    floor = p.min(where=p > alpha / m * 1e-6, initial=alpha / m / 3) / 3
     marks: list[Mark] = [
         Lines(ends, alpha / multipliers(each, m)[np.r_[0, at - 1, -1]], colour="faint", width=1.5)
         for each in PROCEDURES
@@ -111,7 +113,7 @@ def ranked(source: str, family: Family, rejected: int, *, alpha: float, procedur
         _("The p-values, smallest first")
         if family.real is None
         else _("One study's p-values, smallest first"),
-        Axis(_("Rank of the p-value"), log=True, limits=(ends[0], ends[-1])),
+        Axis(_("Rank of the p-value"), log=many, integer=not many, limits=(ends[0], ends[-1])),
         Axis(_("p-value"), log=True, limits=(floor, 1.6)),
         marks,
         caption=_("{count:,} are smaller still, and drawn on the floor.", count=sunk) if sunk else "",
@@ -184,7 +186,7 @@ def findings(family: Family, rejected: int, *, alpha: float, procedure: str) -> 
     risk, false = float(family_error(procedure, m, alpha)), np.nan
     outcome = _("{rejected:,} of {m:,} tests reject", rejected=rejected, m=m)
     if family.real is not None:
-        false = np.count_nonzero(family.places[:rejected] >= family.real)
+        false = int((family.places[:rejected] >= family.real).sum())
         outcome = _("{outcome}, {false:,} of them falsely", outcome=outcome, false=false)
     summary = _(
         "{outcome}. With no real effects, the chance of a false positive would be {risk:.1%}.",

@@ -165,7 +165,7 @@ def working(design: Design) -> list[Worked]:
 LESSON = Lesson(
     "power",
     stages=[design, needed],
-    plots={_("Errors"): errors, _("Sample size"): against_size, _("Effect"): against_effect},
+    plots={_("Two kinds of error"): errors, _("Sample size"): against_size, _("Effect"): against_effect},
     facts=[findings],
     working=working,
     presets=[

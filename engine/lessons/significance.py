@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.runtime.lesson import Lesson, Preset
 from engine.stages.evidence import EVIDENCE, ONE_MEAN, TESTS, Evidence
-from engine.stages.verdict import VERDICT
+from engine.stages.verdict import ONE_TAILED, VERDICT
 from engine.text import _
 from engine.views import (
     Axis,
@@ -104,7 +104,7 @@ def _counts(test: str, evidence: Evidence, outcome: Outcome) -> Plot:
 def estimate(test: str, evidence: Evidence, outcome: Outcome, question: Question) -> Plot:
     ends = [end for end in (*outcome.interval, outcome.estimate, outcome.null) if np.isfinite(end)]
     margin = (np.ptp(ends) or 1.0) / 3
-    limits = min(ends) - margin, max(ends) + margin
+    limits = min(ends) - margin / (8 if test in ONE_TAILED else 1), max(ends) + margin
     low, high = np.clip(outcome.interval, *limits)
     written = _("{low} to {high}", low=figure(outcome.interval[0]), high=figure(outcome.interval[1]))
     return Plot(

@@ -35,6 +35,7 @@ MODELS = {
     NORMAL: _("Normal-normal"),
 }
 SINGLE_STEPS = 100  # playback then takes ever longer strides
+STAND_IN = _("a stand-in prior near the data: set your own")
 USE_NORMAL = Fix(_("Use the normal-normal model"), {"model": NORMAL})
 
 
@@ -60,7 +61,9 @@ PRIOR_B = replace(
     label=_("Prior b"),
     help=_("Beta: imagined failures, plus 1. Gamma: the rate."),
     low=0.1,
-    minimum=1e-3,
+    minimum=1e-12,
+    maximum=1e12,
+    auto=lambda prior: prior.b,
 )
 PRIOR_MEAN = Number(
     _("Prior mean"),
@@ -168,17 +171,24 @@ def prior(
     sigma: float,
     *,
     prior_a: Annotated[float, PRIOR_A] = 2.0,
-    prior_b: Annotated[float, PRIOR_B] = 2.0,
+    prior_b: Annotated[float | None, PRIOR_B] = None,
     prior_mean: Annotated[float | None, PRIOR_MEAN] = None,
     prior_sd: Annotated[float | None, PRIOR_SD] = None,
 ) -> Belief:
+    if sample.family == "binomial":
+        return Belief(sample.family, prior_a, prior_b or 2.0)
     if sample.family != "normal":
+        if prior_b is None:  # a rate has units, so no fixed prior is mild for all data
+            inform(STAND_IN)
+            prior_b = float(f"{2 / sample.estimate:.1g}") if sample.total else 2.0
         return Belief(sample.family, prior_a, prior_b)
     wide = float(f"{2 * sigma:.1g}")
     if prior_mean is None:
-        inform(_("a stand-in prior near the data: set your own"))
+        inform(STAND_IN)
         prior_mean = wide * np.floor(sample.mean / wide)
     precision = (prior_sd or wide) ** -2
+    if min(precision**-0.5, sigma / np.sqrt(sample.n)) < 1e-13 * max(abs(prior_mean), abs(sample.mean)):
+        raise InputError(_("The posterior is too narrow to compute with. Raise the prior sd or σ."))
     return Belief("normal", prior_mean * precision, precision)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.table import Column
 from engine.errors import InputError
 from engine.runtime.reporting import inform, warn
@@ -23,6 +23,13 @@ class Bits:
     pair: tuple[int, int]  # the two under comparison, among `values`
 
 
+def _middle(values: Floats) -> float:
+    """The median; or the next value down, where nothing would be above it."""
+    lower = values[values < values.max()]
+    median = np.median(values)
+    return float(lower.max() if len(lower) and median == values.max() else median)
+
+
 def thresholds(features: tuple[Column, ...]) -> dict[str, float]:
     """A number is present when above this: 0 for counts that are often 0, else its median."""
     found, halved = {}, []
@@ -34,10 +41,10 @@ def thresholds(features: tuple[Column, ...]) -> dict[str, float]:
                 or np.isin(values, (0, 1)).all()
                 or values.min() == np.quantile(values, 0.1) == 0
             )
-            found[column.name] = 0.0 if often_zero else float(np.median(values))
+            found[column.name] = 0.0 if often_zero else _middle(values)
             halved += [] if often_zero else [column.name]
     if halved:
-        warn(_("Not binary, so present means above the median: {names}.", names=listing(halved, most=3)))
+        warn(_("Not binary, so split at the median: {names}.", names=listing(halved, most=3)))
     if any(column.missing_count for column in features):
         inform(_("missing values count as absent"))
     return found

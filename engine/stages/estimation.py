@@ -64,14 +64,14 @@ GUESS = Number(
     _("A value of the parameter to compare with the best one. Drag it in the likelihood plot."),
     low=0,
     high=1,
-    minimum=-1e100,
-    maximum=1e100,
+    minimum=-1e50,
+    maximum=1e50,
     span=lambda fit: fit.reach,
     auto=lambda fit: fit.theta,
 )
 GUESS_SD = Number(
     _("Your guess of σ"), _("A standard deviation to compare with the best one."),
-    low=0.1, high=10, minimum=1e-100, maximum=1e100, span=lambda fit: fit.sd_reach, auto=lambda fit: fit.sd,
+    low=0.1, high=10, minimum=1e-50, maximum=1e50, span=lambda fit: fit.sd_reach, auto=lambda fit: fit.sd,
     when=_only_for("normal"),
 )  # fmt: skip
 CONFIDENCE = Number(

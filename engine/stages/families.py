@@ -118,7 +118,6 @@ REPEATS = Integer(
     log=True,
     when=_simulating,
 )
-Tests, Real, Shift = Annotated[int, TESTS], Annotated[float, REAL], Annotated[float, SHIFT]
 StudySeed = Annotated[int, replace(get_args(Seed)[1], when=_simulating)]
 
 
@@ -159,9 +158,9 @@ def family(
     *,
     column: str | None,
     group: str | None,
-    tests: Tests = 100,
-    real_share: Real = 0.1,
-    effect: Shift = 3.0,
+    tests: Annotated[int, TESTS] = 100,
+    real_share: Annotated[float, REAL] = 0.1,
+    effect: Annotated[float, SHIFT] = 3.0,
     seed: StudySeed = 0,
 ) -> Family:
     if source == SIMULATION:

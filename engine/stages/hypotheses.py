@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from engine.runtime.parameters import Choice, Number
+from engine.runtime.parameters import Choice, Integer, Number
 from engine.text import _
 
 LEVEL = Number(
@@ -18,5 +18,19 @@ SIDES = Choice(
     _("The direction in which a result counts against the null hypothesis."),
     options={"two-sided": _("Two-sided"), "greater": _("Greater"), "less": _("Less")},
 )
+LAW = Choice(
+    _("Distribution"),
+    _("The family of the observation's law under every hypothesis."),
+    options={
+        "normal": _("Normal"),
+        "exponential": _("Exponential"),
+        "binomial": _("Binomial"),
+        "poisson": _("Poisson"),
+    },
+)
+TRIALS = Integer(
+    _("Trials"), _("The observation counts the successes in this many."),
+    low=1, high=50, maximum=1e5, when=lambda law: law == "binomial",
+)  # fmt: skip
 Alpha = Annotated[float, LEVEL]
 Alternative = Annotated[str, SIDES]

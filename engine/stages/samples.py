@@ -147,4 +147,6 @@ def sample_of(observed: Observed | None, figures: Figures, family: str, trials: 
         return Sample(family, n, typed_successes(figures.successes, n * trials), trials)
     if family in ("poisson", "exponential") and figures.mean < 0:
         raise InputError(_("The mean of counts or waiting times cannot be negative."))
+    if family == "poisson" and figures.mean > LARGEST_COUNT:
+        raise InputError(_("The mean count can be at most {most:,.0f}.", most=LARGEST_COUNT))
     return Sample(family, n, n * figures.mean, variance=figures.sd**2 * (n - 1) / n, largest=figures.largest)

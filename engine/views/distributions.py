@@ -101,7 +101,7 @@ def box_plot(title: str, y: Axis, values: Floats, rows: Ints, x: Axis, codes: In
     """A box for each name on `x`. The finite `values`, their `rows` and `codes` have one length."""
     grouped = Members.by_code(codes, np.arange(len(codes)), len(x.names or ()))
     at = np.flatnonzero(grouped.stop > grouped.start)
-    boxes = np.array([Box.of(values[grouped.of(group)]) for group in at]).reshape(-1, 5)
+    boxes = np.array([Box.of(values[grouped.of(group)]) for group in at.tolist()]).reshape(-1, 5)
     low, first, median, third, high = boxes.T
     box = np.searchsorted(at, codes)
     beyond = np.flatnonzero((values < low[box]) | (values > high[box]))

@@ -14,6 +14,7 @@ from engine.views.plot import Axis, Plot
 
 MOST_QUANTILES = 1000
 MOST_BARS = 120
+THIN_TAIL = 0.005
 
 
 def height_axis(law: Law, top: float) -> Axis:
@@ -61,9 +62,14 @@ def density_bars(values: Floats, rows: Ints, discrete: bool) -> Bars:
 
 
 def law_over_data(name: str, bars: Bars | None, fitted: Law, tried: Law | None) -> Plot:
-    low, high = fitted.central(0.999)
+    (low, high), caption = fitted.central(0.999), ""
     if bars is not None:
-        low, high = float(np.min(bars.x0)), float(np.max(bars.x1))
+        ends = np.asarray(bars.x1)
+        beyond = 1 - np.cumsum((ends - bars.x0) * bars.y1)
+        last = int(np.argmax((beyond < THIN_TAIL) & (ends >= min(high, ends[-1]))))
+        if 2 * last < len(ends) - 2:  # a few far values would squash the rest against the axis
+            caption = _("{share:.1%} lie beyond the axis.", share=max(beyond[last], 0.001))
+        low, high = float(np.min(bars.x0)), float(ends[last if caption else -1])
     margin = 0.0 if fitted.is_discrete else (high - low) / 10
     x = (
         fitted.grid(np.ceil(low), np.floor(high))
@@ -77,7 +83,13 @@ def law_over_data(name: str, bars: Bars | None, fitted: Law, tried: Law | None) 
     top = 1.3 * max(heights.max(), float(np.max(bars.y1)) if bars else 0.0)
     pad = 0.6 * fitted.is_discrete
     axis = Axis(name, integer=fitted.is_discrete, limits=(min(low, x[0] - pad), max(high, x[-1] + pad)))
-    return Plot(_("The fitted law"), axis, height_axis(fitted, top), [bars, *marks] if bars else marks)
+    return Plot(
+        _("The fitted law"),
+        axis,
+        height_axis(fitted, top),
+        [bars, *marks] if bars else marks,
+        caption=caption,
+    )
 
 
 def quantile_plot(name: str, values: Floats, rows: Ints, law: Law) -> Plot:

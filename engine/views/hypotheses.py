@@ -10,13 +10,6 @@ from engine.text import _
 from engine.views.plot import Axis
 from engine.views.results import figure
 
-LAWS = {
-    "normal": _("Normal"),
-    "exponential": _("Exponential"),
-    "binomial": _("Binomial"),
-    "poisson": _("Poisson"),
-}
-
 
 def observation_grid(
     hypotheses: Sequence[Hypothesis], cuts: Sequence[float] | Floats = ()

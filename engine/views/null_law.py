@@ -51,9 +51,8 @@ def continuous_null(outcome: Outcome, question: Question, symbol: str) -> Plot:
     lower, upper = question.tails
     cuts = [float(law.quantile(lower))] * (lower > 0) + [float(law.upper_quantile(upper))] * (upper > 0)
     low, high = law.central(0.9995)
-    low, high = _widened(
-        *((max(low, -7), min(high, 7)) if low < 0 else (0, min(high, law.upper_quantile(0.05) * 3))), seen
-    )
+    low, high = (max(low, -7), min(high, 7)) if low < 0 else (0, min(high, law.upper_quantile(0.05) * 3))
+    low, high = _widened(low, high, seen)
     x = np.linspace(low, high, 400)[1:]
     x = np.unique(np.clip(np.r_[x, np.outer([seen, -seen], [1, 1 - 1e-5, 1 + 1e-5]).ravel()], x[0], high))
     y = law.density(x)

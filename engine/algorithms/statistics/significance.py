@@ -175,6 +175,6 @@ def as_extreme(values: Floats, observed: float, alternative: str) -> Any:
 def permutation(first: Summary, second: Summary, differences: Floats, question: Question) -> Outcome:
     """The observed dealing counts as one of the shuffles, so p is never 0. The interval is Welch's."""
     outcome = welch(first, second, 0.0, question)
-    count = np.count_nonzero(as_extreme(differences, outcome.estimate, question.alternative))
+    count = int(as_extreme(differences, outcome.estimate, question.alternative).sum())
     p = (count + 1) / (len(differences) + 1)
     return replace(outcome, statistic=outcome.estimate, p=p, df=(), terms=(count, len(differences)))

@@ -122,6 +122,10 @@ def test_shared_absences_inflate_simple_matching_only(preset):
     assert apart["jaccard"] == 0 and apart["simple_matching"] > 0.5
 
 
+def test_a_number_whose_median_is_its_largest_value_still_splits_the_rows():
+    assert engine.run("jaccard", numbers(a=[3, 3, 3, 2, 1])).facts["f11"] == 1
+
+
 def test_typed_rows_give_the_four_counts():
     facts = engine.run("jaccard", a="1110000", b="1,0,0,1,1,1,0").facts
     assert [facts[name] for name in ("f11", "f10", "f01", "f00")] == [1, 2, 3, 1]

@@ -95,6 +95,13 @@ def test_the_model_and_its_form_suit_the_column():
     assert fields(engine.run("bayes", heights)) & {"prior_a", "prior_mean"} == {"prior_mean"}
 
 
+@pytest.mark.parametrize("model", ["gamma-exponential", "normal-normal"])
+@pytest.mark.parametrize("unit", [1e-4, 1e5])
+def test_the_stand_in_prior_is_mild_in_any_unit(model, unit):
+    facts = engine.run("bayes", column(*unit * np.arange(1.5, 21)), model=model).facts
+    assert facts["map"] == pytest.approx(facts["mle"], rel=0.1)
+
+
 def test_the_frequency_is_unbiased_and_converges(preset):
     few, many = (preset("estimator-bias", "frequency", n=n).facts for n in (10, 100))
     for facts in few, many:

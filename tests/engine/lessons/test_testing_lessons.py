@@ -131,7 +131,7 @@ def test_low_power_strict_levels_and_small_effects(preset):
 
 def test_shaded_errors_have_their_areas_and_the_critical_value_follows_a_drag():
     result = engine.run("power", test="t", alternative="two-sided")
-    errors = plot(result, "Errors")
+    errors = plot(result, "Two kinds of error")
     expected = [result.facts[name] for name in ("power", "type_2_error", "type_1_error")]
     assert [area(mark) for mark in errors.marks[:3]] == pytest.approx(expected, abs=0.003)
     dragged = engine.run("power", test="t", alternative="two-sided", **errors.handles[1].changes(-1.5))
