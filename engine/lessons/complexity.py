@@ -41,7 +41,7 @@ METHODS = {
     "basic": _("basic, n³"),
     "heaps": _("with heaps, n² log n"),
     "best": _("best known, n²"),
-    "kmeans": _("k-means, l K n"),
+    "kmeans": _("k-means, ℓKn"),
 }
 Size = Annotated[
     int,
@@ -74,7 +74,7 @@ def runs(points: Prepared, *, k: K = 3, seed: Seed = 0) -> Runs:
         for _done, finished in descend(x[:size], starts):  # noqa: B007
             checkpoint(size / len(x))
         iterations.append([len(run.moved) - 1 for run in finished])
-    inform(_("l from {runs} runs on {count:,} rows", runs=RUNS, count=len(x)))
+    inform(_("ℓ from {runs} runs on {count:,} rows", runs=RUNS, count=len(x)))
     return Runs(k, x.shape[1], sizes, np.array(iterations))
 
 
@@ -135,11 +135,11 @@ def iterations_plot(runs: Runs) -> Plot:
         Lines(runs.sizes, runs.iterations.mean(axis=1), colour=colour),
     ]
     return Plot(
-        _("l in real runs of k-means"),
+        _("Iterations in real runs"),
         Axis(_("Rows n"), log=True),
-        Axis(_("Iterations l"), limits=(0, 1.1 * runs.iterations.max()), integer=True),
+        Axis(_("Iterations ℓ"), limits=(0, 1.1 * runs.iterations.max()), integer=True),
         marks,
-        caption=_("The other plots take l = {mean}", mean=figure(runs.typical, 3)),
+        caption=_("The other plots take ℓ = {mean}", mean=figure(runs.typical, 3)),
     )
 
 
@@ -153,7 +153,7 @@ def findings(runs: Runs, *, n: Size = 10_000) -> list[Fact]:
     )
     return [
         Fact("summary", _("Summary"), summary),
-        Fact("iterations", _("Iterations l"), runs.typical),
+        Fact("iterations", _("Iterations ℓ"), runs.typical),
         *(
             Fact(f"{name}_operations", _("Operations: {method}", method=method), count)
             for (name, method), count in zip(METHODS.items(), counts, strict=True)
@@ -173,12 +173,12 @@ def working(runs: Runs, *, n: Size = 10_000) -> list[Worked]:
         Worked(_("n merges, each scanning n² pairs"), r"n \cdot n^2", f"{tex(n)}^3 = {basic}"),
         Worked(
             _("n merges, each updating n heaps"),
-            r"n \cdot n \log_2 n",
+            r"n \cdot n \, \log_2 \, n",
             rf"{tex(n)}^2 \cdot {tex(np.log2(n), 3)} = {heaps}",
         ),
         Worked(
-            _("l iterations, each comparing n rows with K centroids"),
-            r"l \, K \, n",
+            _("ℓ iterations, each comparing n rows with K centroids"),
+            r"\ell \, K \, n",
             rf"{tex(runs.typical, 3)} \cdot {runs.k} \cdot {tex(n)} = {kmeans}",
         ),
     ]
@@ -197,9 +197,7 @@ def costs(runs: Runs, *, n: Size = 10_000) -> Sheet:
         _("Time"): [duration(count) for count in counts],
         _("Memory (GB)"): gigabytes(float(n), runs),
     }
-    return Sheet(
-        columns, caption=_("Orders of growth without their constants, at a billion operations a second.")
-    )
+    return Sheet(columns, caption=_("At a billion operations a second"))
 
 
 LESSON = Lesson(

@@ -39,6 +39,7 @@ from engine.views.matrix import cell_frame, matrix_plot
 from engine.views.scatter import Plane, scatter
 
 MOST_MATRIX_ROWS = 300
+LONGEST_NAME = 14
 RowNumber = partial(Integer, low=1, high=100, maximum=10**9, span=lambda table: (1, len(table)))
 First = Annotated[
     int | None,
@@ -94,6 +95,11 @@ class Pair:
         return int(gaps.argmin())
 
 
+def short_name(table: Table, row: int) -> str:
+    name = table.row_name(row)
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+
+
 def pair(
     table: Table, points: Prepared, *, first: First = None, second: Second = None, moves: Moves = None
 ) -> Pair:
@@ -117,7 +123,7 @@ def pair(
         x = x.copy()
         np.add.at(x, places, shifts / points.encoder.spread)
     rows = points.rows[places].tolist()
-    return Pair(x, places, [row + 1 for row in rows], [table.row_name(row) for row in rows], shifts)
+    return Pair(x, places, [row + 1 for row in rows], [short_name(table, row) for row in rows], shifts)
 
 
 def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, pair: Pair) -> Plot:
@@ -188,7 +194,7 @@ def side_by_side(points: Prepared, pair: Pair) -> Plot:
 
 def matrix(table: Table, points: Prepared, metric: Distance, pair: Pair) -> Plot:
     shown = np.union1d(np.arange(0, len(points), -(-len(points) // MOST_MATRIX_ROWS)), pair.places)
-    names, numbers = [table.row_name(row) for row in points.rows[shown]], points.rows[shown] + 1
+    names, numbers = [short_name(table, row) for row in points.rows[shown]], points.rows[shown] + 1
     return matrix_plot(
         _("Distance matrix"),
         Shades(metric.between(pair.x[shown], pair.x[shown]).round(12), _("Distance")),
@@ -233,7 +239,7 @@ def every_distance(table: Table, points: Prepared, pair: Pair, *, minkowski_p: M
     nearest = points.rows[[pair.nearest(each) for each in distances]]
     columns = {
         _("Distance"): [METRICS[each.name] for each in distances],
-        " – ".join(pair.names): [each.paired(pair.a[None], pair.b[None])[0] for each in distances],
+        _("Between the two rows"): [each.paired(pair.a[None], pair.b[None])[0] for each in distances],
         _("Nearest to {name}", name=pair.names[0]): [table.row_name(row) for row in nearest],
     }
     return Sheet(columns, rows=nearest, picks={"metric": [each.name for each in distances]})

@@ -37,7 +37,7 @@ RowsBy = Annotated[
     Choice(
         _("Group rows by"),
         _("A tree orders every row. k-means only groups them, and suits large tables."),
-        options={"tree": _("Hierarchical clustering"), "kmeans": _("k-means")},
+        options={"tree": _("A tree"), "kmeans": _("k-means")},
     ),
 ]
 RowClusters = Annotated[
@@ -51,7 +51,7 @@ Colours = Annotated[
     Choice(
         _("Colour shows"),
         _("Row z-scores show each row's pattern, whatever its level. They change the colours only."),
-        options={"values": _("The values as scaled"), "rows": _("z-scores within each row")},
+        options={"values": _("Values"), "rows": _("Row z-scores")},
     ),
 ]
 
@@ -135,7 +135,7 @@ def heatmap(
 ) -> Plot:
     by_class = colour_by(target, points.rows)
     classes = [by_class] if isinstance(by_class, Groups) and by_class.names else []
-    return clustered_heatmap(
+    plot = clustered_heatmap(
         shades,
         row_side,
         column_side,
@@ -145,6 +145,9 @@ def heatmap(
         [*classes, clustering.colour],
         viewport,
     )
+    if target is None or not classes or plot.caption:
+        return plot
+    return replace(plot, caption=_("The strips show each row's cluster and {name}", name=target.name))
 
 
 def unsorted(table: Table, points: Prepared, shades: Shades) -> Plot:
@@ -181,7 +184,7 @@ def findings(row_side: Side, column_side: Side, explained: float) -> list[Fact]:
     )
     return [
         Fact("summary", _("Summary"), summary),
-        Fact("explained", _("Share of the variation between blocks"), explained),
+        Fact("explained", _("Variation explained"), explained),
         Fact("column_clusters", _("Column clusters"), column_side.count),
     ]
 

@@ -170,12 +170,12 @@ def working(points: Prepared, fit: Fit, moment: Moment) -> list[Worked]:
     own = points.x[labels == labels.min(), 0] * points.encoder.spread[0] + points.encoder.centre[0]
     return [
         Worked(
-            _("The SSE adds up each cluster's squared distances"),
+            _("Squared distances, cluster by cluster"),
             r"\mathrm{SSE} = \sum_{j} \sum_{x \in C_j} \|x - c_j\|^2",
             rf"{shown} = {tex(parts.sum())}",
         ),
         Worked(
-            _("A centroid moves to its rows' mean, here of {name}", name=points.encoder.names[0]),
+            _("A centroid is its rows' mean ({name})", name=points.encoder.names[0]),
             r"c_j = \frac{1}{|C_j|} \sum_{x \in C_j} x",
             rf"c_{{{number}}} = \frac{{{tex(own.sum())}}}{{{len(own)}}} = {tex(own.mean())}",
         ),

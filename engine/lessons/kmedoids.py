@@ -203,8 +203,8 @@ LESSON = Lesson(
     sheets={**report.CLUSTER_SHEETS, _("Medoids"): medoid_sheet},
     rows=rows,
     timeline=timeline,
-    example=Source("five-clusters", {"size": 80, "noise": 1.2}),
-    example_settings={"scale": "none", "k": 5},
+    example=Source("two-pairs"),
+    example_settings={"scale": "none", "k": 4},
     main=("k", "metric", "minkowski_p"),
     presets=[
         Preset(

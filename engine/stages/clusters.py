@@ -160,7 +160,7 @@ def profile_sheet(
     for column in features:
         heading = f"{column.name} " if column.name in columns else column.name
         columns[heading] = _typical(column, points.rows, codes, len(names))
-    caption = _("Each cluster's means in the data's own units, or its commonest value.")
+    caption = _("Means, in the data's own units")
     return Sheet(columns, caption=caption, rows=clustering.members(points.rows))
 
 
@@ -170,7 +170,7 @@ def agreement_sheet(points: Prepared, target: Column | None, clustering: Cluster
     (codes, levels), names = classes, clustering.names
     counts = cross_counts(clustering.codes[codes >= 0], codes[codes >= 0], (len(names), len(levels)))
     by_class = {f"{target.name} = {level}": counts[:, code] for code, level in enumerate(levels)}
-    caption = _("How many rows of each class fell in each cluster. The clustering never saw the class.")
+    caption = _("The clustering never saw the class")
     return Sheet({_("Cluster"): names, **by_class}, caption=caption, rows=clustering.members(points.rows))
 
 

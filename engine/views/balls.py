@@ -43,6 +43,6 @@ def worked_distance(a: Floats, b: Floats, distance: Distance) -> tuple[str, str]
         "euclidean": (r"d = \sqrt{\sum_i (a_i - b_i)^2}", rf"\sqrt{{{terms('^2')}}}"),
         "manhattan": (r"d = \sum_i |a_i - b_i|", terms("")),
         "chebyshev": (r"d = \max_i |a_i - b_i|", rf"\max({terms('', ', ')})"),
-        "minkowski": (r"d = \left(\sum_i |a_i - b_i|^p\right)^{1/p}", f"({terms(f'^{{{p}}}')})^{{1/{p}}}"),
+        "minkowski": (r"d = (\sum_i |a_i - b_i|^p)^{1/p}", f"({terms(f'^{{{p}}}')})^{{1/{p}}}"),
     }[distance.name]
     return formula, f"{numbers} = {tex(gap, 3)}"

@@ -57,7 +57,10 @@ def _tree(
     nodes, along, up = branches(tree, window, most=500)
     (x0, x1), (y0, y1) = (place(up), along) if axis == "x" else (along, place(up))
     colour = Groups(tree.node_labels(side.count)[nodes], palette="cluster") if axis == "x" else "muted"
-    strokes = Segments(x0, y0, x1, y1, colour=colour, width=1.2, details={_("Distance"): tree.levels[nodes]})
+    width = 1.2 if len(nodes) < 200 else 0.8
+    strokes = Segments(
+        x0, y0, x1, y1, colour=colour, width=width, details={_("Distance"): tree.levels[nodes]}
+    )
     handle = cut_handle(tree, parameter, axis, side.count, place)
     return [strokes], [replace(handle, colour="muted", span=(-0.5, tree.leaves - 0.5))]
 

@@ -238,7 +238,7 @@ def test_a_tall_heatmap_averages_rows_until_zoomed_and_then_names_them():
     whole, near = plot(run, "Heatmap"), plot(replace(run, viewport=Viewport(-1, 2, 100, 130)), "Heatmap")
     assert "mean of 3 rows" in whole.caption and not whole.y.names
     row = run["row_side"].order[100]
-    assert near.y.names[0] == str(row + 1) and not near.caption
+    assert near.y.names[0] == str(row + 1) and "mean of" not in near.caption
     line = round(100 - cells(near).extent[2] - 0.5)
     np.testing.assert_array_equal(
         cells(near).colour.values[line], run["points"].x[row, run["column_side"].order]
