@@ -18,9 +18,10 @@ class Command:
     def is_enabled(self) -> bool:
         return self.enabled is None or self.enabled()
 
-    def trigger(self) -> None:
-        if self.is_enabled:
-            self.run()
+    @property
+    def trigger(self) -> Callable[[], object]:
+        """A function, since a signal holds a method weakly and many commands are made on the spot."""
+        return lambda: self.is_enabled and self.run()
 
 
 @dataclass(frozen=True)
