@@ -1,7 +1,6 @@
 """A lesson's result as a Python script that uses only the engine's public names."""
 
 import json
-import pprint
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -85,17 +84,34 @@ def _call(
 ) -> str:
     if not values:
         return f"{start}({', '.join(arguments)})"
-    lines = [f"{argument}," for argument in arguments]
+    lines = [f"    {argument}," for argument in arguments]
     for name, value in values.items():
-        literal = _literal(value).replace("\n", "\n" + " " * (5 + len(name)))
         label = translate(parameters[name].kind.label, language)
-        lines.append(
-            f"{name}={literal}," + ("" if label.lower() == name.replace("_", " ") else f"  # {label}")
-        )
-    return "".join([f"{start}(\n", *(f"    {line}\n" for line in lines), ")"])
+        remark = "" if label.lower() == name.replace("_", " ") else f"  # {label}"
+        lines.append(_laid_out(f"{name}=", to_json(value), "    ") + remark)
+    return "\n".join([f"{start}(", *lines, ")"])
 
 
 def _literal(value: Any) -> str:
-    if isinstance(value, str) and value.isprintable():
-        return json.dumps(value, ensure_ascii=False)
-    return pprint.pformat(to_json(value), width=WIDTH - 30, compact=True, sort_dicts=False)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(name)}: {_literal(item)}" for name, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return (
+        json.dumps(value, ensure_ascii=False)
+        if isinstance(value, str) and value.isprintable()
+        else repr(value)
+    )
+
+
+def _laid_out(lead: str, value: Any, indent: str) -> str:
+    """An item and its comma: on one line if that fits, else with a line for each of its own items."""
+    line = f"{indent}{lead}{_literal(value)},"
+    if len(line) <= WIDTH or not isinstance(value, dict | list):
+        return line
+    if isinstance(value, dict):
+        brackets, items = "{}", [(f"{_literal(name)}: ", item) for name, item in value.items()]
+    else:
+        brackets, items = "[]", [("", item) for item in value]
+    inner = (_laid_out(*item, indent + "    ") for item in items)
+    return "\n".join([f"{indent}{lead}{brackets[0]}", *inner, f"{indent}{brackets[1]},"])

@@ -20,8 +20,7 @@ from engine.views import Plot, Viewport, figure
 from workbench.exports.jobs import prepare_to_draw
 from workbench.exports.subject import Film, Subject, step_caption
 from workbench.language import tr
-from workbench.plots.figure import SCREEN_DPI, figure_image
-from workbench.plots.frame import unflatten
+from workbench.plots.frame import View, view_of
 from workbench.plots.picture import Picture
 from workbench.plots.style import Lettering, Style
 from workbench.theme import LIGHT
@@ -58,34 +57,43 @@ def _values(run: Run, film: Film, remarks: list[str]) -> Iterator[tuple[Run, str
         yield changed, _("{label}: {value}", label=label, value=words), index / len(film.values)
 
 
-def _still_viewport(plots: Sequence[Plot], size: QRectF) -> Viewport | None:
-    """One that shows every frame, if their axes mean the same."""
-    axes = [(axis.label, axis.log, list(axis.names or ())) for plot in plots for axis in (plot.x, plot.y)]
-    if axes != axes[:2] * len(plots):
-        return None
-    style = Style.suiting(LIGHT, size.width(), size.height(), 1.0, False)
-    views = np.array([Picture(plot, LIGHT).fit(size, style) for plot in plots])
-    low, high, x, y = views[:, :, 0].min(0), views[:, :, 1].max(0), plots[0].x, plots[0].y
-    return Viewport(unflatten(x, low[0]), unflatten(x, high[0]), unflatten(y, low[1]), unflatten(y, high[1]))
+class _Stage:
+    """Where the frames are drawn. Their axes hold still, as far as they mean the same."""
 
+    def __init__(self, film: Film, plots: Sequence[Plot], zoom: Viewport | None) -> None:
+        self.film = film
+        ratio = max(film.width / DRAWN_WIDTH, 1.0)
+        self.size = QRectF(0, 0, film.width / ratio, film.height / ratio - CAPTION_HEIGHT)
+        self.style = Style.suiting(LIGHT, self.size.width(), self.size.height(), ratio)
+        self.views: list[View] = []
+        self.room = self.size
+        for plot in plots:
+            checkpoint()
+            picture = Picture(plot, LIGHT)
+            self.views.append((zoom and view_of(plot, zoom)) or picture.fit(self.size, self.style))
+            self.room = picture.lay_out(self.size, self.style, self.views[-1], self.room).room
+        axes = [(axis.label, axis.log, list(axis.names or ())) for plot in plots for axis in (plot.x, plot.y)]
+        if axes == axes[:2] * len(plots):
+            low, high = np.min(self.views, 0)[:, 0].tolist(), np.max(self.views, 0)[:, 1].tolist()
+            self.views = [((low[0], high[0]), (low[1], high[1]))] * len(plots)
 
-def _frame(plot: Plot, caption: str, film: Film, size: QRectF, viewport: Viewport | None) -> Image.Image:
-    width, height, ratio = int(size.width()), int(size.height()), film.width / size.width()
-    frame = QImage(film.width, film.height, QImage.Format.Format_RGBX8888)
-    frame.fill(QColor(LIGHT.paper))
-    with QPainter(frame) as painter:
-        painter.drawImage(
-            0, 0, figure_image([plot], width, height, dpi=SCREEN_DPI * ratio, viewports=[viewport])
-        )
-        painter.scale(ratio, ratio)
-        painter.setPen(QColor(LIGHT.ink))
-        lines = CAPTION.wrap(tr(caption), width - 16, 2)
-        for index, line in enumerate(lines):
-            middle = height + CAPTION_HEIGHT / 2 + (index - (len(lines) - 1) / 2) * CAPTION.height
-            CAPTION.draw(painter, line, width / 2, middle, 0.5)
-    pixels = Image.frombytes("RGB", (film.width, film.height), bytes(frame.constBits()), "raw", "RGBX")
-    # This method keeps the paper white, and the colours of small marks.
-    return pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    def frame(self, plot: Plot, view: View, caption: str) -> Image.Image:
+        pixels, width = (self.film.width, self.film.height), self.size.width()
+        image, picture = QImage(*pixels, QImage.Format.Format_RGBX8888), Picture(plot, LIGHT)
+        image.fill(QColor(LIGHT.paper))
+        with QPainter(image) as painter:
+            painter.scale(self.style.ratio, self.style.ratio)
+            layout = picture.lay_out(self.size, self.style, view, self.room)
+            picture.paint(painter, layout)
+            picture.paint_grips(painter, layout)
+            painter.setPen(QColor(LIGHT.ink))
+            lines = CAPTION.wrap(tr(caption), width - 16, 2)
+            top = self.size.height() + (CAPTION_HEIGHT - len(lines) * CAPTION.height) / 2
+            for index, line in enumerate(lines):
+                CAPTION.draw(painter, line, width / 2, top + (index + 0.5) * CAPTION.height, 0.5)
+        colours = Image.frombytes("RGB", pixels, bytes(image.constBits()), "raw", "RGBX")
+        # This method keeps the paper white, and the colours of small marks.
+        return colours.quantize(method=Image.Quantize.MAXCOVERAGE)
 
 
 def animation(subject: Subject, film: Film, *, path: Path, language: str) -> list[str]:
@@ -101,15 +109,11 @@ def animation(subject: Subject, film: Film, *, path: Path, language: str) -> lis
             )
     if not shots:
         raise InputError(remarks[0])
-    width = min(film.width, DRAWN_WIDTH)
-    size = QRectF(0, 0, width, film.height * width // film.width - CAPTION_HEIGHT)
-    viewport = subject.view.viewports.get(film.title) or _still_viewport(
-        [plot for plot, _words in shots], size
-    )
-    frames = []
-    for plot, caption in shots:
+    stage = _Stage(film, [plot for plot, _caption in shots], subject.view.viewports.get(film.title))
+    frames: list[Image.Image] = []
+    for (plot, caption), view in zip(shots, stage.views, strict=True):
         checkpoint(0.5 + len(frames) / len(shots) / 2)
-        frames.append(_frame(plot, caption, film, size, viewport))
+        frames.append(stage.frame(plot, view, caption))
     durations = [*[film.frame_ms] * (len(frames) - 1), max(film.frame_ms, LAST_FRAME_MS)]
     with replacing(path) as stream:
         frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)

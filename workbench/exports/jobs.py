@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.data.edits.columns import add_columns
+from engine.data.edits.columns import add_results
 from engine.data.table import Table
 from engine.errors import InputError
 from engine.project import spreadsheets
@@ -73,10 +73,10 @@ def table(source: Sheet | Subject, title: str, *, path: Path, language: str) -> 
 def data(subject: Subject, table: Table, *, path: Path, language: str) -> list[str]:
     try:
         run = subject.run()
-        results, remarks = run.compute(run.lesson.rows) if run.lesson.rows else [], []
+        results, remarks = run.compute(run.lesson.rows) if run.lesson.rows else [], list[str]()
     except InputError as error:
         results, remarks = [], [_("It has no result columns. {reason}", reason=error.message)]
-    spreadsheets.write_table(add_columns(table, results), path, language)
+    spreadsheets.write_table(add_results(table, results), path, language)
     return remarks
 
 

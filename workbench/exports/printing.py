@@ -8,9 +8,10 @@ from workbench.exports.markup import WIDTH, Markup
 from workbench.plots.figure import SCREEN_DPI
 from workbench.theme import LIGHT
 
-HEIGHT = 990
-TOP = 58
-FOOTER = 56
+HEIGHT = 1010
+TOP = 48
+FOOTER = 40
+OVERHANG = 10  # a formula may stand out of its line, and must not show on the page before
 
 
 def pdf_of(markup: Markup) -> bytes:
@@ -24,6 +25,10 @@ def pdf_of(markup: Markup) -> bytes:
     document = QTextDocument(documentMargin=0, useDesignMetrics=True)
     document.documentLayout().setPaintDevice(writer)
     document.setHtml(markup.html())
+    margins = document.rootFrame().frameFormat()
+    margins.setTopMargin(OVERHANG)
+    margins.setBottomMargin(OVERHANG)
+    document.rootFrame().setFrameFormat(margins)
     document.setPageSize(QSizeF(WIDTH, HEIGHT))
     _keep_headings_with_their_text(document)
     with QPainter(writer) as painter:
@@ -52,4 +57,5 @@ def _keep_headings_with_their_text(document: QTextDocument) -> None:
             if top // HEIGHT != (bottom + 40) // HEIGHT:
                 form.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
                 QTextCursor(block).setBlockFormat(form)
+                document.setPageSize(document.pageSize())  # Qt's own partial layout loses pages
         block = following

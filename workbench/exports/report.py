@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.data.sources import Source, entry
-from engine.data.table import ROLE_LABELS, TYPE_LABELS, Column, Table
+from engine.data.table import TYPE_LABELS, Column, Table
 from engine.errors import InputError, Notice
 from engine.project.atomic import replacing
 from engine.project.comparison import comparison_sheet, fact_text, stated_parameters
@@ -25,6 +25,7 @@ from workbench.exports.printing import pdf_of
 from workbench.exports.subject import Subject, step_caption
 
 PREPARING = (*SHARED_PARAMETERS, "scale")
+MOST_NAMES = 100  # in a list of features
 
 
 def lesson_report(subject: Subject, *, path: Path, language: str) -> list[str]:
@@ -68,7 +69,8 @@ class _Report:
         page, run = self.page, subject.run()
         lesson = run.lesson
         facts = list(run.compute(lesson.facts[0]))
-        working, sheets, refusals = run.compute(lesson.working), {}, []
+        working, refusals = run.compute(lesson.working), []
+        sheets: dict[str, Sheet | None] = {}
         try:
             for group in lesson.facts[1:]:
                 facts += run.compute(group)
@@ -142,12 +144,12 @@ class _Report:
             self.page.paragraph(_("Read from {name}.", name=Path(setup.data.path).name), "muted")
         for notice in table.notices:
             self.page.paragraph(notice.text, "warning" if notice.warning else "muted")
-        headings = (_("Column"), _("Type"), _("Role"), _("Missing"), _("Values"))
+        headings = (_("Column"), _("Type"), _("Missing"), _("Values"))
         lines = [_column_line(column) for column in table.columns]
         self.page.sheet(Sheet(dict(zip(headings, zip(*lines, strict=True), strict=False))))
 
     def _settings(self, run: Run, done: Sequence[str], level: int) -> None:
-        stated = stated_parameters(run)
+        stated = stated_parameters(run, MOST_NAMES)
         preparing = [stated.pop(name) for name in PREPARING if name in stated]
         if preparing:
             self.page.heading(_("Preparation"), level)
@@ -177,7 +179,7 @@ def _source_text(source: Source) -> str:
     return listing(filter(None, [known.credit, *settings]), most=len(settings) + 1)
 
 
-def _column_line(column: Column) -> tuple[str, str, str, int, str]:
+def _column_line(column: Column) -> tuple[str, str, int, str]:
     present = column.values[~column.missing]
     if len(present) == 0 or column.type == "text":
         values = ""
@@ -191,4 +193,4 @@ def _column_line(column: Column) -> tuple[str, str, str, int, str]:
         values = _(
             "{low} to {high}", low=column.value_text(present.min()), high=column.value_text(present.max())
         )
-    return column.name, TYPE_LABELS[column.type], ROLE_LABELS[column.role], column.missing_count, values
+    return column.name, TYPE_LABELS[column.type], column.missing_count, values
