@@ -11,20 +11,25 @@ MOST_DOCUMENTS = 200_000
 
 
 def require_size(rows: int, columns: int = 1) -> None:
-    for count, most, things in (
-        (rows, MOST_ROWS, _("rows")),
-        (columns, MOST_COLUMNS, _("columns")),
-        (rows * columns, MOST_CELLS, _("cells")),
-    ):
-        if count > most:
-            raise InputError(
-                _(
-                    "The table has {count:,} {things} or more; the limit is {most:,}. Open a part of it.",
-                    count=count,
-                    things=things,
-                    most=most,
-                )
+    _require(rows, MOST_ROWS, _("rows"))
+    _require(columns, MOST_COLUMNS, _("columns"))
+    require_cells(rows * columns)
+
+
+def require_cells(count: int) -> None:
+    _require(count, MOST_CELLS, _("cells"))
+
+
+def _require(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise InputError(
+            _(
+                "The table has {count:,} {things} or more; the limit is {most:,}. Open a part of it.",
+                count=count,
+                things=things,
+                most=most,
             )
+        )
 
 
 def require_bytes(count: int) -> None:

@@ -85,6 +85,12 @@ class TableModel(QAbstractTableModel):
         self._is_marked[positions] = True
         self._repaint()
 
+    def is_marked(self, positions: Ints) -> bool:
+        """Whether just these rows are tinted. They may repeat."""
+        is_given = np.zeros(self._rows, bool)
+        is_given[positions] = True
+        return np.array_equal(is_given, self._is_marked)
+
     @property
     def results(self) -> Sequence[Column]:
         return self.columns[len(self.table.columns) :]

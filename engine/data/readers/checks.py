@@ -37,7 +37,7 @@ def check_columns(columns: Sequence[Column], reading: Reading) -> None:
     if serials := [column.name for column in columns if _may_be_day_numbers(column)]:
         reading.warn(
             _(
-                "The numbers in {names} may be spreadsheet dates. If so, set the column type to date and time.",
+                "The numbers in {names} may be spreadsheet dates. If so, make their type date and time.",
                 names=quoted_list(serials),
             )
         )

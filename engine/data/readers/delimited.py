@@ -137,7 +137,7 @@ def _record_end(data: bytes, start: int, position: int, dialect: Dialect) -> int
 
 
 def _cuts(data: bytes, start: int, size: int, dialect: Dialect) -> Iterator[int]:
-    tail = len(data) - EDGE_BYTES
+    tail = data.rfind(b"\n", 0, len(data) - EDGE_BYTES)  # so that the slow last block is short
     while start < tail:
         yield start
         start = _record_end(data, start, min(start + size, tail), dialect)

@@ -6,8 +6,10 @@ import re
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from engine.data.import_options import ENCODINGS
-from engine.data.limits import require_bytes, require_size
+from engine.data.limits import require_bytes, require_cells, require_size
 from engine.data.readers.reading import Reading
 from engine.errors import Fix, InputError
 from engine.runtime.reporting import checkpoint
@@ -15,6 +17,7 @@ from engine.text import _
 
 PIECE_BYTES = 1 << 22
 PREVIEW_BYTES = 1 << 18
+CELL_ENDS = b"\n,;\t"
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -32,11 +35,13 @@ def file_bytes(path: Path, reading: Reading) -> bytes:
             head += file.read(len(head) % 2 * head.startswith(UTF16_MARKS))
             reading.head_only = bool(file.read(1))
             return head
-        size = lines = 0
+        size, counts = 0, np.zeros(len(CELL_ENDS), np.int64)
         while piece := file.read(PIECE_BYTES):
-            size, lines = size + len(piece), lines + piece.count(b"\n")
+            size, letters = size + len(piece), np.frombuffer(piece, np.uint8)
+            counts += [np.count_nonzero(letters == mark) for mark in CELL_ENDS]
             require_bytes(size)
-            require_size(lines - 1)
+            require_size(int(counts[0]) - 1)
+            require_cells(int(counts.max()))
             checkpoint(0.0)
         file.seek(0)
         return file.read(size)

@@ -2,7 +2,9 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -94,20 +96,43 @@ def _require_unpacked_size(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         require_bytes(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
-            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                continue
-            with archive.open(name) as member:
-                piece = member.read(PIECE_BYTES)
-                stated = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', piece)
-                if stated and _column_number(stated[1]) * int(stated[2]) <= MOST_CELLS:
-                    continue
-                rows = columns = 0  # the stated extent includes cells that are only formatted
-                while piece:
-                    cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', piece)
-                    rows = max(rows, int(cells[-1][1]) if cells else 0)
-                    columns = max([columns, *map(_column_number, {letters for letters, _row in cells})])
-                    require_size(rows, columns)
-                    piece = member.read(PIECE_BYTES)
+            if name == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                with archive.open(name) as member:
+                    measure = _open_document_extents if name == "content.xml" else _excel_extents
+                    for rows, columns in measure(iter(partial(member.read, PIECE_BYTES), b"")):
+                        require_size(rows, columns)
+
+
+def _excel_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    first = next(pieces, b"")
+    stated = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', first)
+    if stated and _column_number(stated[1]) * int(stated[2]) <= MOST_CELLS:
+        return
+    rows = columns = 0  # the stated extent includes cells that are only formatted
+    for piece in chain([first], pieces):
+        cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', piece)
+        rows = max(rows, int(cells[-1][1]) if cells else 0)
+        columns = max([columns, *map(_column_number, {letters for letters, _row in cells})])
+        yield rows, columns
+
+
+def _open_document_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    """Rows and cells can say that they repeat. Empty ones count only if something follows them."""
+    row = column = rows = columns = 0
+    for piece in pieces:
+        for tag, attributes in re.findall(rb"<table:table(-row|-cell|)(\s[^>]*|/?)>", piece):
+            repeated = re.search(rb'-repeated="(\d+)"', attributes) if b"-repeated" in attributes else None
+            count = int(repeated[1]) if repeated else 1
+            if tag == b"-cell":
+                column += count
+                if b"value-type" in attributes:
+                    rows, columns = row, max(columns, column)
+            elif tag == b"-row":
+                row, column = row + count, 0
+            else:  # the next sheet
+                yield rows, columns
+                row = rows = columns = 0
+        yield rows, columns
 
 
 def _column_number(letters: bytes) -> int:

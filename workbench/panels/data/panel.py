@@ -120,7 +120,7 @@ class DataPanel(QWidget):
     def _show_selection(self) -> None:
         table, selection = self._editor.table, self._document.selection
         self.model.mark(selection)
-        if not self._is_selecting and not np.array_equal(np.unique(self._selected_in_view()), selection):
+        if not self._is_selecting and not self.model.is_marked(self._selected_in_view()):
             self._is_selecting = True
             self.view.clearSelection()
             self._is_selecting = False
@@ -267,7 +267,10 @@ class DataPanel(QWidget):
 
     def _copy(self) -> None:
         ranges = self._ranges()
-        rows = np.unique(np.concatenate([np.arange(each.top(), each.bottom() + 1) for each in ranges]))
+        is_chosen = np.zeros(self.model.rowCount(), bool)
+        for each in ranges:
+            is_chosen[each.top() : each.bottom() + 1] = True
+        rows = np.flatnonzero(is_chosen)
         columns = [
             self.model.columns[at]
             for at in sorted({at for each in ranges for at in range(each.left(), each.right() + 1)})

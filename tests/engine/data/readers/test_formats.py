@@ -57,18 +57,30 @@ def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(tmp_path):
         read(tmp_path / "far.xlsx")
 
 
-def test_open_document(tmp_path, contents):
-    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
-    rows = [word("a") + word("b"), word("x") + number(1.5), word("y") + number(2)]
-    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+WORD = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+NUMBER = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+GAP = '<table:table-cell table:number-columns-repeated="1000"/>'
+EMPTY_ROWS = f'<table:table-row table:number-rows-repeated="1000000">{GAP}</table:table-row>'
+
+
+def open_document(path, below):
+    rows = [WORD("a") + WORD("b") + GAP, WORD("x") + NUMBER(1.5), WORD("y") + NUMBER(2)]
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows) + below
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr(
             "content.xml", f'<office:body><table:table table:name="S">{body}</table:table></office:body>'
         )
-    assert contents(read(tmp_path / "book.ods")) == {"a": ["x", "y"], "b": ["1.5", "2"]}
+    return read(path)
+
+
+def test_open_document(tmp_path, contents):
+    assert contents(open_document(tmp_path / "book.ods", EMPTY_ROWS)) == {"a": ["x", "y"], "b": ["1.5", "2"]}
+    with pytest.raises(InputError, match="cells or more"):
+        open_document(
+            tmp_path / "book.ods", f"{EMPTY_ROWS}<table:table-row>{GAP}{NUMBER(1)}</table:table-row>"
+        )
 
 
 ARFF = """% A comment

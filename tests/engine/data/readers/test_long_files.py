@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from engine.data import limits
-from engine.data.readers import delimited, preview, read_text
+from engine.data.readers import delimited, files, preview, read_text
 from engine.errors import InputError
 from engine.runtime.reporting import Cancelled, Listener, listener
 
@@ -92,6 +92,27 @@ def test_a_file_that_unpacks_past_a_limit_is_refused(load, monkeypatch, limit, m
     monkeypatch.setattr(limits, limit, most)
     with pytest.raises(InputError, match=words):
         load(gzip.compress("\n".join(ROWS).encode()), "data.csv.gz")
+
+
+def test_too_many_cells_are_refused_while_unpacking(load, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CELLS", 1000)
+    cut_short = gzip.compress(b"1," * files.PIECE_BYTES)[:-20]  # reading to its end would fail otherwise
+    with pytest.raises(InputError, match="cells or more"):
+        load(cut_short, "data.csv.gz")
+
+
+def test_long_lines_take_the_quick_path(in_blocks, monkeypatch):
+    in_blocks()
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 10**6)
+    careful, read_carefully = [], delimited._irregular
+    monkeypatch.setattr(
+        delimited,
+        "_irregular",
+        lambda block, *rest: careful.append(len(block)) or read_carefully(block, *rest),
+    )
+    text = (",".join(["1.5"] * 100) + "\n") * 200
+    assert len(read_text(text)) == 200
+    assert sum(careful) < len(text) / 5
 
 
 def test_a_preview_shows_the_start_and_what_was_worked_out(tmp_path):
