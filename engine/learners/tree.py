@@ -45,7 +45,7 @@ MIN_LEAF = Integer(
 MIN_GAIN = Number(
     _("Minimum gain"),
     _("Stop where no split lowers the impurity by this much. 0 is off."),
-    low=0, high=0.3, maximum=100, advanced=True,
+    low=0, high=0.3, maximum=100,
 )  # fmt: skip
 PRUNING = Number(
     _("Pruning: cost of a leaf"),

@@ -186,15 +186,15 @@ def per_row(table: Table, refits: Refits, chosen: int) -> list[Column]:
 
 def working(refits: Refits, chosen: int) -> list[Worked]:
     parts = refits.parts
-    bias, variance = tex(parts.bias_squared[chosen], 2), tex(parts.variance[chosen], 2)
-    goal, noise = ("y", "") if refits.truth is None else ("f", f" + {tex(parts.noise, 2)}")
+    bias, variance = tex(parts.bias_squared[chosen], 3), tex(parts.variance[chosen], 3)
+    goal, noise = ("y", "") if refits.truth is None else ("f", f" + {tex(parts.noise, 3)}")
     return [
         Worked(_bias_label(refits), rf"(E[\hat{{f}}] - {goal})^2", bias),
         Worked(_("Variance"), r"E[(\hat{f} - E[\hat{f}])^2]", variance),
         Worked(
             _("Expected error, averaged over the rows"),
             r"\mathrm{bias}^2 + \mathrm{variance} + \sigma^2",
-            f"{bias} + {variance}{noise} = {tex(parts.total[chosen], 2)}",
+            f"{bias} + {variance}{noise} = {tex(parts.total[chosen], 3)}",
         ),
     ]
 

@@ -50,6 +50,7 @@ THRESHOLD = Number(
     _("Threshold"),
     _("The v in the test A < v, for a numeric or ordinal column. Empty takes the best."),
     low=0, high=1, minimum=-1e100, maximum=1e100,
+    when=lambda table, column: column not in table or table[column].type != "nominal",
     span=lambda candidates: (float(candidates.values[0]), float(candidates.values[-1])),
     auto=lambda candidates, chosen: float(candidates.thresholds[chosen]) if candidates.by_threshold else None,
 )  # fmt: skip
@@ -211,7 +212,7 @@ def measures(task: Task, candidates: Candidates, chosen: int) -> Plot:
     marks: list[Lines | Points] = [
         Lines(p, impurity(np.column_stack([p, 1 - p]), name), colour=hue("series", index), legend=label)
         for index, (name, label) in enumerate(
-            [("gini", _("Gini")), ("entropy", _("Entropy")), ("error", _("Error"))]
+            [("gini", _("Gini")), ("entropy", _("Entropy")), ("error", _("Error rate"))]
         )
     ]
     if len(task.classes) > 2:
@@ -283,8 +284,10 @@ def candidate_table(candidates: Candidates) -> Sheet:
     picks = (
         {"threshold": candidates.thresholds[shown]} if candidates.by_threshold else {"partition": shown + 1}
     )
-    caption = _("The best {shown:,} of {count:,} candidates. Click one.", shown=len(shown), count=len(splits))
-    return Sheet(columns, caption=caption, picks=picks)
+    cut = _("The best {shown:,} of {count:,} splits", shown=len(shown), count=len(splits))
+    return Sheet(
+        columns, caption=cut if len(shown) < len(splits) else _("Click one to show it."), picks=picks
+    )
 
 
 def column_table(ranking: dict[str, Splits], *, criterion: str) -> Sheet:
@@ -312,13 +315,13 @@ LESSON = Lesson(
     stages=[target, features, ("task", class_task), ranking, candidates, chosen],
     plots={
         _("The split"): the_split,
-        _("Candidates"): every_candidate,
-        _("Measures"): measures,
+        _("Every split"): every_candidate,
+        _("Impurity"): measures,
         _("Columns"): columns_compared,
     },
     facts=[findings],
     working=working,
-    sheets={_("Candidates"): candidate_table, _("Columns"): column_table},
+    sheets={_("Every split"): candidate_table, _("Columns"): column_table},
     rows=branches,
     example=Source("loans", {"seed": 1}),
     example_settings={"column": "income"},

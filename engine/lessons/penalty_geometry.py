@@ -34,7 +34,7 @@ BUDGET = Number(
     _("Budget t"), _("The largest norm allowed. A smaller budget is a larger λ."), low=0.05, high=REACH
 )
 CORRELATION = Number(
-    _("Correlation of the features"), _("It tilts and narrows the loss contours."), low=-0.95, high=0.95
+    _("Correlation"), _("Of the two features. It tilts and narrows the loss contours."), low=-0.95, high=0.95
 )
 LASSO, RIDGE = hue("series", 0), hue("series", 1)
 

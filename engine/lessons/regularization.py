@@ -48,7 +48,7 @@ Strength = Annotated[
     float | None,
     replace(STRENGTH, span=lambda strengths: (strengths[0], strengths[-1]), auto=lambda strength: strength),
 ]
-RULES = {"minimum": _("Lowest validation error"), "one-se": _("One standard error")}
+RULES = {"minimum": _("Lowest error"), "one-se": _("1 SE rule")}
 ChoiceRule = Annotated[
     str,
     Choice(
@@ -279,7 +279,7 @@ def working(model: PenalisedModel, strength: float, training_error: float) -> li
             rf"{tex(training_error / 2, 3)} + {shown} \times {tex(np.abs(w).sum(), 3)}",
         ),
         Worked(
-            _("λ comes off the pull on “{term}”", term=model.problem.basis.names[j]),
+            _("Soft threshold on “{term}”: its pull z, less λ", term=model.problem.basis.names[j]),
             r"|w_j| = \max(|z_j| - \lambda, 0) / s_j^2",
             rf"\max({tex(abs(pull), 3)} - {shown}, 0) / {tex(moments.gram[j, j], 3)} = {tex(abs(w[j]), 3)}",
         ),

@@ -179,9 +179,7 @@ def against_strength(by_strength: ErrorCurve, *, strength: float) -> Plot:
 def findings(task: Task, model: SvmModel) -> list[Fact]:
     machine = model.machine
     given = {"count": len(machine.support), "rows": len(task)}
-    summary = _(
-        "{count:,} of {rows:,} rows are support vectors; the others do not move the boundary.", **given
-    )
+    summary = _("{count:,} of {rows:,} rows are support vectors, and only they shape the boundary.", **given)
     if machine.kernel.name == "linear" and len(machine.pairs) == 1 and machine.weights.any():
         width = figure(2 / np.linalg.norm(machine.weights), 3)
         summary = _(

@@ -92,7 +92,7 @@ def picture(
     grown = tree if step is None or step > len(model.tests_grown) else model.grown
     if grown.is_leaf.sum() <= MOST_LEAVES_READ:
         excerpt = Excerpt.whole(tree, grown)
-        caption = _("A leaf shows right / all rows. Click a node to select its rows.")
+        caption = _("A leaf shows correct / all rows. Click a node to select its rows.")
     elif selected_node:
         excerpt = Excerpt.around(tree, selected_node)
         caption = _("+ counts folded leaves. Click one to go down, the first node to go up.")
@@ -188,12 +188,13 @@ def rules(task: Task, model: TreeModel) -> Sheet:
     leaves = np.flatnonzero(tree.is_leaf)
     shown = leaves[np.argsort(-tree.sizes[leaves], kind="stable")[:MOST_RULES]]
     columns: dict[str, Values] = {
-        _("If"): [words.rule(leaf) or _("always") for leaf in shown],
-        _("Then"): [words.verdict(leaf) for leaf in shown],
+        _("Class"): [words.verdict(leaf) for leaf in shown],
         _("Rows"): tree.sizes[shown],
-        _("Right"): tree.counts[shown].max(axis=1),
+        _("Correct"): tree.counts[shown].max(axis=1),
+        _("If"): [words.rule(leaf) or _("always") for leaf in shown],
     }
-    caption = _("{shown:,} of {count:,} rules, the largest first", shown=len(shown), count=len(leaves))
+    cut = _("The largest {shown:,} of {count:,} rules", shown=len(shown), count=len(leaves))
+    caption = cut if len(shown) < len(leaves) else ""
     return Sheet(
         columns, caption=caption, rows=replace(under, start=under.start[shown], stop=under.stop[shown])
     )
@@ -273,5 +274,5 @@ LESSON = Lesson(
             Source("xor"),
         ),
     ],
-    main=("max_depth", "criterion", "min_leaf", "pruning", "split"),
+    main=("max_depth", "criterion", "min_leaf", "pruning", "min_gain", "split"),
 )

@@ -159,17 +159,20 @@ def one_labelling(lines: Separators, shown: int) -> Plot:
     )
 
 
-def higher_dimensions(counted: Ints, *, dimension: int) -> Plot:
+def higher_dimensions(counted: Ints, bound: int, *, dimension: int) -> Plot:
     sizes = np.arange(1, len(counted) + 1)
     shattered = Groups((counted == 2**sizes) - 1, palette="series")
     details: dict[str, Values] = {_("Separable"): counted, _("Labellings"): 2**sizes}
+    rules = [Rule("x", dimension + 1.5, label=f"d + 1 = {dimension + 1}")]
+    if bound <= dimension:
+        rules.append(Rule("x", bound + 0.5, colour="ink", label=_("with ρ: {bound}", bound=bound)))
     return Plot(
         _("Random points, d = {d}", d=dimension),
         Axis(COUNT.label, integer=True),
         Axis(_("Share separable"), limits=(0, 1.25)),
         [
             Bars(sizes - 0.4, sizes + 0.4, 0, counted / 2**sizes, colour=shattered, details=details),
-            Rule("x", dimension + 1.5, label=f"d + 1 = {dimension + 1}"),
+            *rules,
         ],
     )
 
@@ -267,5 +270,4 @@ LESSON = Lesson(
         ),
     ],
     main=("h", "dimension", "margin"),
-    plots_shown=4,
 )

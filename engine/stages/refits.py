@@ -36,7 +36,7 @@ Method = Annotated[
         _("The kind of model to refit."),
         options={
             "polynomial": _("Polynomial"),
-            "knn": _("Nearest neighbours"),
+            "knn": "kNN",
             "tree": _("Regression tree"),
             **PENALTIES,
         },
@@ -57,7 +57,7 @@ TruthColumn = Annotated[
 SampleSize = Annotated[
     int | None,
     Integer(
-        _("Rows in each sample"),
+        _("Sample size"),
         _("Drawn with replacement. As many as the table has makes it the bootstrap."),
         low=10, high=500, minimum=2, maximum=MOST_SAMPLED, log=True, auto=lambda sample_size: sample_size,
     ),

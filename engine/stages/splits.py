@@ -96,7 +96,7 @@ def split_working(splits: Splits, index: int) -> list[Worked]:
         return steps
     after, gain = tex(splits.after[index], 3), tex(splits.gain[index], 3)
     terms = [
-        rf"\frac{{{size}}}{{{sizes.sum()}}} {tex(value, 3)}"
+        rf"\frac{{{size}}}{{{sizes.sum()}}} \cdot {tex(value, 3)}"
         for size, value in zip(sizes, impurity(counts, criterion), strict=True)
     ]
     known = "" if splits.known == 1 else tex(splits.known, 3)

@@ -18,7 +18,7 @@ TRUE_WEIGHTS = (1.5, -1.2, 0.9, -0.6)
 Width = Annotated[
     int,
     Integer(
-        _("Features"),
+        _("Number of features"),
         _("How many features to generate. Only the first four matter."),
         low=4,
         high=60,
