@@ -10,6 +10,7 @@ from engine.data.sources import Source
 from engine.data.table import Column, Table
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Integer
+from engine.stages.columns import NO_TARGET
 from engine.stages.concepts import CONCEPTS, RightAnswers, concept_facts
 from engine.stages.documents import MOST_READ, Corpus, largest, reading_sheet, word_list
 from engine.stages.prepare import number_column
@@ -197,7 +198,7 @@ LESSON = Lesson(
             "speeches",
             _("Search real speeches"),
             _("Concepts find paragraphs on schools that never say “teachers”."),
-            {"query": "teachers", "k": 30},
+            {"query": "teachers", "k": 30, "target": NO_TARGET},
             Source("state-of-the-union"),
         ),
     ],

@@ -72,7 +72,7 @@ def _on_components(
     title: str, components: Components, pair: list[int], marks: list[Mark], caption: str = ""
 ) -> Plot:
     shares = components.variances / components.total_variance
-    x, y = (Axis(_("{name} ({share:.0%} of the variance)", name=f"PC{i + 1}", share=shares[i])) for i in pair)
+    x, y = (Axis(_("{name} ({share:.1%} of the variance)", name=f"PC{i + 1}", share=shares[i])) for i in pair)
     return Plot(title, x, y, marks, caption=caption, equal=True)
 
 

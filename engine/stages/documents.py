@@ -189,7 +189,13 @@ DOCUMENTS = (target, text_column, unpruned, corpus, weights, classes)
 
 
 def class_colour(classes: Groups | None, documents: Ints) -> Colour:
-    return "accent" if classes is None else replace(classes, codes=classes.codes[documents])
+    """The legend names only the classes of these documents."""
+    if classes is None:
+        return "accent"
+    codes = classes.codes[documents]
+    return replace(
+        classes, codes=codes, names=[name if code in codes else "" for code, name in enumerate(classes.names)]
+    )
 
 
 def largest(values: Floats, count: int) -> Ints:

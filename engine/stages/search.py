@@ -1,5 +1,6 @@
 """A typed query as a vector of TF-IDF weights, and documents ranked against it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -8,7 +9,7 @@ import numpy as np
 
 from engine.algorithms.text.stop_words import is_stop_word
 from engine.algorithms.text.weights import Weights, weigh
-from engine.algorithms.text.words import split_words, word_parts
+from engine.algorithms.text.words import HAN, split_words, word_parts
 from engine.arrays import Floats, Ints
 from engine.runtime.parameters import Words
 from engine.runtime.reporting import inform, warn
@@ -19,6 +20,8 @@ from engine.views.ranked import Ranked, ranked_lists, shortened
 
 LINES = 12
 MOST_LETTERS = 200
+WHOLE_LETTERS = 100  # a text up to this long is shown from its start
+LEAD_IN = 8  # letters before a word that was found
 
 QueryText = Annotated[str, Words(_("Query"), _("Words to search for. Documents are ranked as you type."))]
 
@@ -82,6 +85,16 @@ def corpus_facts(corpus: Corpus, asked: Query, keyword_scores: Floats) -> list[F
     ]
 
 
+def excerpt(text: str, words: Sequence[str]) -> str:
+    """A short text from its start; a long one from just before the first of these words in it."""
+    patterns = [re.escape(word) if HAN.match(word) else rf"\b{re.escape(word)}\b" for word in words]
+    found = re.search("|".join(patterns), text, re.IGNORECASE)
+    if found and found.start() > 2 * LEAD_IN and len(text) > WHOLE_LETTERS:
+        start = text.rfind(" ", found.start() - 2 * LEAD_IN, found.start() - LEAD_IN) + 1
+        text = "…" + text[start or found.start() - LEAD_IN :]
+    return shortened(text, MOST_LETTERS)
+
+
 def ranking_plot(
     corpus: Corpus,
     classes: Groups | None,
@@ -91,8 +104,10 @@ def ranking_plot(
 ) -> Plot:
     """Each ranking is a heading, the documents to list, and every document's cosine."""
 
+    words = [corpus.words[word] for word in asked.words]
+
     def listed(heading: str, documents: Ints, scores: Floats) -> Ranked:
-        texts = [f"{scores[each]:.2f}  {shortened(corpus.text(each), MOST_LETTERS)}" for each in documents]
+        texts = [f"{scores[each]:.2f}  {excerpt(corpus.text(each), words)}" for each in documents]
         rows = corpus.rows[documents]
         return Ranked(heading, texts, scores[documents], list(rows[:, None]), rows)
 

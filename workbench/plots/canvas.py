@@ -58,6 +58,7 @@ class PlotCanvas(QWidget):
         self.plot: Plot | None = None
         self.picture = Picture(NOTHING, theme)
         self.selection: Ints = np.empty(0, int)
+        self._before_press = self.selection
         self._table: Table | None = None
         self._tool, self._brush_class = "select", ""
         self._camera = Camera(self)
@@ -278,7 +279,7 @@ class PlotCanvas(QWidget):
         if self._gesture is not None or self.plot is None:
             return
         point = self._mouse = event.position()
-        self._focused = None
+        self._focused, self._before_press = None, self.selection
         if event.button() != Qt.MouseButton.LeftButton:
             self._gesture = Pan(self, point)
         elif (grip := self._grip_at(point)) is not None:
@@ -310,6 +311,8 @@ class PlotCanvas(QWidget):
         ):
             self.mousePressEvent(event)
         else:
+            if self._before_press is not self.selection and not len(self.selection):
+                self.choose(self._before_press)  # the first of the two clicks cleared it
             self.reset_view()
             self.viewport_changed.emit()
 

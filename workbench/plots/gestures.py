@@ -1,6 +1,5 @@
 """What the mouse does between a press and its release."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 CLICK_SLACK = 4.0  # pixels that the mouse may slip in a click
 BRUSH_RADIUS = 22.0
 SPRAYED = 3  # points in one puff
+SPACING = {"add": 0.6, "spray": 0.5}  # in radii, so that a slow hand paints no more than a quick one
 
 
 class Gesture:
@@ -154,12 +154,12 @@ class Brush(Gesture):
             x, y = self._values([path.p1(), path.p2()])
             if self.grabbed:
                 self.canvas.painted.emit(Stroke("move", self.columns, x, y, rows=self.grabbed))
+        elif path.length() < SPACING.get(self.tool, 0) * self.radius:
+            return
         elif self.tool == "add":
-            if path.length() < 0.6 * self.radius:
-                return
             self._dab([path.p2()])
         else:  # a quick sweep leaves no gaps
-            count = max(math.ceil(2 * path.length() / self.radius), 1)
+            count = max(round(2 * path.length() / self.radius), 1)
             self._dab([path.pointAt(step / count) for step in range(1, count + 1)])
         self.last = path.p2()
 

@@ -11,6 +11,7 @@ from engine.data.table import Column, Table
 from engine.runtime.catalogue import find_lesson
 from engine.runtime.result import Result
 from engine.runtime.runner import Run
+from engine.stages.search import excerpt
 
 TOPIC_MODELS = ["nmf", "plsa", "lda"]
 
@@ -219,3 +220,11 @@ def test_claims_about_low_rank():
     assert preset("svd", "table").facts["relative_error"] < 0.05
     clean, noisy = engine.run("svd").run["points"].x, preset("svd", "noise").run
     assert np.linalg.norm(noisy["rebuilt"] - clean) < 0.7 * np.linalg.norm(noisy["points"].x - clean)
+
+
+def test_a_long_match_is_shown_from_just_before_the_word():
+    filler = "the toil of many years went by " * 5
+    assert excerpt(filler + "until Oil was found", ["oil"]) == "…by until Oil was found"
+    assert excerpt("很久以前" * 30 + "苹果熟了", ["苹果"]) == "…很久以前很久以前苹果熟了"
+    assert excerpt("a short text that ends with oil", ["oil"]).startswith("a short")
+    assert excerpt(filler, []) == excerpt(filler, ["oil"]) == filler.strip()

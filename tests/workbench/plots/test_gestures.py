@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from engine.data.painting import blank_canvas, canvas_plot, painted
@@ -162,6 +162,29 @@ def test_zoom_keeps_the_point_under_the_mouse_and_lasts_until_the_axes_change(us
     assert canvas.viewport().x0 == pytest.approx(whole.x0 - 2, abs=0.05)
     qtbot.mouseDClick(canvas, Qt.LeftButton)
     assert canvas.viewport() == whole and len(user.zoomed) == 3
+
+
+def test_a_double_click_resets_the_zoom_and_keeps_the_selection(user, qtbot):
+    user.canvas.show_plot(plot())
+    user.click(2, 2)
+    wheel(user, user.point(2, 2), 1)
+    user.click(6, 2)
+    double = QMouseEvent(
+        QEvent.MouseButtonDblClick, *[user.point(6, 2)] * 2, *[Qt.LeftButton] * 2, Qt.NoModifier
+    )
+    QApplication.sendEvent(user.canvas, double)
+    assert not user.canvas.is_zoomed and user.selected[-1].tolist() == [6]
+
+
+def test_a_slow_spray_lays_no_more_points_than_a_quick_one(user):
+    user.canvas.show_plot(canvas_plot(blank_canvas(), ("x", "y")))
+    user.canvas.set_tool("spray", "A")
+    counts = []
+    for moves in (4, 150):
+        user.painted.clear()
+        user.drag((3, 5), *((x, 5) for x in np.linspace(3, 7, moves)))
+        counts.append(sum(len(stroke.x) for stroke in user.painted))
+    assert counts[1] == pytest.approx(counts[0], rel=0.25)
 
 
 def test_endless_zooming_stops_short_of_rounding_error(user):

@@ -24,7 +24,7 @@ LEADING = 1.18
 MOST_TRIED = 1_500
 MOST_HALOED = 40
 MOST_GROWTH = 1.4  # of type that has ample room
-SENTENCE = 22  # widths of a letter M that a text which may be cut short should keep
+SENTENCE = 34  # widths of a letter M that a text which may be cut short should keep
 MOST_COVERED = 0.16  # of the frame, by labels around their points
 WHITE, BLACK = 0xFFFFFFFF, 0xFF161C26
 _DIRECTIONS = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -145,9 +145,13 @@ class LabelsLayer(Layer[Labels]):
             choices = ([moved_into(label.box, frame.rect)] for label in labels)
         else:
             choices = ([label.box] for label in labels)
-        self._placed = []
+        self._placed, apart = (
+            [],
+            2.5 if self.mark.room is None else -0.5,
+        )  # so that two words never run together
         for label, boxes in zip(labels, choices, strict=True):
-            if (box := next((box for box in boxes if crowd.admit(grown(box, -0.5))), None)) is not None:
+            free = (box for box in boxes if crowd.admit(box.adjusted(-apart, 0.5, apart, -0.5)))
+            if (box := next(free, None)) is not None:
                 self._placed.append(label._replace(box=box))
         items = np.array([label.item for label in self._placed], int)
         self._colours = np.array(self.inks.colours)[self.codes(items)]
