@@ -22,6 +22,7 @@ from engine.stages.observations import (
 )
 from engine.text import _
 from engine.views import Axis, Bars, Fact, Labels, Mark, Plot, Points, Rule, Sheet, Worked, figure, hue, tex
+from engine.views.differences import minus
 from engine.views.distributions import Variable, count_axis, histogram
 from engine.views.snapping import snapping_handle
 
@@ -231,7 +232,7 @@ def reasons(scale: Scale, figures: dict[str, float | str]) -> Sheet:
     ]
     return Sheet(
         {
-            _("Summary"): [each.label for each in STATISTICS.values()],
+            _("Statistic"): [each.label for each in STATISTICS.values()],
             _("Value"): [figure(figures.get(name), 8) for name in STATISTICS],
             _("For this type"): verdicts,
         }
@@ -248,7 +249,7 @@ def working(column: Column, scale: Scale, origin: float) -> list[Worked]:
         Worked(
             _("The zero cancels in a difference"),
             "(Q_3 - z) - (Q_1 - z)",
-            f"({tex(upper, 5)}) - ({tex(lower, 5)}) = {tex(scale.upper - scale.lower)}",
+            f"{minus(upper, lower, 5)} = {tex(scale.upper - scale.lower)}",
         ),
         Worked(
             _("It does not cancel in a ratio"),

@@ -27,6 +27,7 @@ from engine.stages.observations import (
 from engine.stages.prepare import class_column
 from engine.text import _
 from engine.views import Axis, Bars, Fact, Groups, Lines, Members, Plot, Segments, Sheet, Worked, figure, tex
+from engine.views.differences import minus
 from engine.views.distributions import Variable, count_axis, histogram
 from engine.views.scatter import colour_by
 from engine.views.snapping import snapping_handle
@@ -218,7 +219,7 @@ def working(observed: Observed, intervals: Intervals, kept: float, *, bins: int)
         "width": Worked(
             _("Width of each interval"),
             r"\frac{\max - \min}{k}",
-            rf"\frac{{{tex(values.max())} - ({tex(values.min())})}}{{{bins}}} = {tex(width)}",
+            rf"\frac{{{minus(values.max(), values.min())}}}{{{bins}}} = {tex(width)}",
         ),
         "frequency": Worked(
             _("Rows aimed at in each interval"),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from engine.algorithms.statistics.describe import correlations
+from engine.algorithms.statistics.describe import bin_edges, correlations
 from engine.data.sources import Source
 from engine.data.table import TYPE_LABELS, Column, Table
 from engine.runtime.lesson import Lesson, Preset
@@ -52,8 +52,9 @@ COLOUR = Choice(
     auto=lambda colouring: colouring.name if colouring else NO_TARGET,
 )
 BINS = Integer(
-    _("Bins"), _("Bars in the histogram. Empty suits the number of rows."), low=2, high=100, maximum=1000
-)
+    _("Bins"), _("Bars in the histogram. Empty suits the number of rows."),
+    low=2, high=100, maximum=1000, auto=lambda usual_bins: usual_bins,
+)  # fmt: skip
 
 
 def _variable(table: Table, name: str, target: Column | None) -> Variable:
@@ -122,12 +123,19 @@ def pair(table: Table, x: Variable, y: Variable, colouring: Column | None, colou
     )
 
 
-def spread(x: Variable, y: Variable, colours: Colour, *, bins: Annotated[int | None, BINS] = None) -> Plot:
-    shown = y if x.name == ROW_NUMBER or (x.axis.dates and y.name != ROW_NUMBER) else x
-    bars = histogram(shown, colours if isinstance(colours, Groups) and colours.names else None, bins)
+def counted(x: Variable, y: Variable) -> Variable:
+    return y if x.name == ROW_NUMBER or (x.axis.dates and y.name != ROW_NUMBER) else x
+
+
+def usual_bins(counted: Variable) -> int:
+    return len(counted.levels) or len(bin_edges(counted.values[counted.rows])) - 1
+
+
+def spread(counted: Variable, colours: Colour, *, bins: Annotated[int | None, BINS] = None) -> Plot:
+    bars = histogram(counted, colours if isinstance(colours, Groups) and colours.names else None, bins)
     if isinstance(bars.colour, Groups):  # the scatter beside it carries the legend
         bars = replace(bars, colour=Groups(bars.colour.codes))
-    return Plot(_("Counts") if shown.levels else _("Histogram"), shown.axis, count_axis(bars), [bars])
+    return Plot(_("Counts") if counted.levels else _("Histogram"), counted.axis, count_axis(bars), [bars])
 
 
 def boxes(x: Variable, y: Variable, colouring: Column | None, colours: Colour) -> Plot | None:
@@ -257,7 +265,7 @@ def working(x: Variable, y: Variable, correlation: float) -> list[Worked]:
 
 LESSON = Lesson(
     "explore",
-    stages=[target, suggested_pair, x, y, colouring, colours, associations, correlation],
+    stages=[target, suggested_pair, x, y, counted, usual_bins, colouring, colours, associations, correlation],
     plots={
         _("Scatter plot"): pair,
         _("Histogram"): spread,

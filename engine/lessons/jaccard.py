@@ -10,8 +10,8 @@ from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice, Integer, Words
-from engine.stages.bits import Bits, presence, thresholds, typed_bits
-from engine.stages.columns import features, target
+from engine.stages.bits import Bits, presence, target, thresholds, typed_bits
+from engine.stages.columns import features
 from engine.stages.observations import SOURCE, TYPED, source_of
 from engine.text import _
 from engine.views import (

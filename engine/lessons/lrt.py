@@ -129,7 +129,7 @@ def errors(ratio: Ratio, test: Test) -> Plot:
     null, other = law.density(x), ratio.other.law.density(x)
     top = 1.4 * max(null.max(), other.max())
     marks = [
-        replace(_band(test, axis, 0, top), legend=_("Reject H0")),
+        _band(test, axis, 0, top),
         filled(
             law,
             x,
@@ -149,7 +149,13 @@ def errors(ratio: Ratio, test: Test) -> Plot:
         *traced(law, x, null, colour="ink", legend="H0"),
         *traced(law, x, other, colour=hue("series", 0), legend="H1"),
     ]
-    return Plot(_("Rejection region and errors"), axis, height_axis(law, top), marks)
+    return Plot(
+        _("Rejection region and errors"),
+        axis,
+        height_axis(law, top),
+        marks,
+        caption=_("H0 is rejected in the tinted band."),
+    )
 
 
 def threshold(ratio: Ratio, test: Test) -> Plot:

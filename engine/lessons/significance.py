@@ -27,6 +27,7 @@ from engine.views import (
     p_figure,
     tex,
 )
+from engine.views.differences import minus
 from engine.views.distributions import box_plot
 from engine.views.null_law import continuous_null, discrete_null, p_statement, shuffled_null
 from engine.views.results import SMALLEST_P
@@ -171,11 +172,7 @@ def group_sheet(test: str, evidence: Evidence, outcome: Outcome) -> Sheet:
 
 
 def _statistic(test: str, evidence: Evidence, outcome: Outcome) -> tuple[str, str]:
-    gap = (
-        f"{tex(outcome.estimate)} - ({tex(outcome.null)})"
-        if outcome.null < 0
-        else f"{tex(outcome.estimate)} - {tex(outcome.null)}"
-    )
+    gap = minus(outcome.estimate, outcome.null)
     match test:
         case "binomial":
             return (
@@ -192,9 +189,7 @@ def _statistic(test: str, evidence: Evidence, outcome: Outcome) -> tuple[str, st
             formula = r"F = \frac{\mathrm{MS}_{\mathrm{between}}}{\mathrm{MS}_{\mathrm{within}}}"
             return formula, rf"\frac{{{tex(outcome.terms[0])}}}{{{tex(outcome.terms[1])}}}"
         case "permutation":
-            return r"D = \bar{x}_1 - \bar{x}_2", " - ".join(
-                f"({tex(each.mean, 3)})" for each in evidence.summaries
-            )
+            return r"D = \bar{x}_1 - \bar{x}_2", minus(evidence.summaries[0].mean, evidence.summaries[1].mean)
         case "welch":
             formula = r"t = \frac{\bar{x}_1 - \bar{x}_2 - \delta_0}{\sqrt{s_1^2 / n_1 + s_2^2 / n_2}}"
             return formula, rf"\frac{{{gap}}}{{{tex(outcome.terms[0])}}}"

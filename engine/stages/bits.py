@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.data.table import Column
+from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.runtime.reporting import inform, warn
+from engine.stages import columns
+from engine.stages.observations import is_binary
 from engine.text import _, listing
 
 MOST_TYPED = 1000
@@ -21,6 +23,15 @@ class Bits:
     names: list[str]
     rows: Ints | None  # table positions; None when typed
     pair: tuple[int, int]  # the two under comparison, among `values`
+
+
+def target(table: Table, *, target: columns.Target = None) -> Column | None:
+    """Among binary attributes, being the first or last column is no sign of a class."""
+    found = columns.target(table, target=target)
+    if found is None:
+        return None
+    named = target is not None or found.role == "target" or found.name.strip().lower() in columns.TARGET_NAMES
+    return found if named or not is_binary(found) else None
 
 
 def _middle(values: Floats) -> float:

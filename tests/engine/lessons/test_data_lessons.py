@@ -116,7 +116,7 @@ def test_tied_values_that_merge_intervals_are_reported():
 
 def test_shared_absences_inflate_simple_matching_only(preset):
     before, after = engine.run("jaccard").facts, preset("jaccard", "absences").facts
-    assert before["simple_matching"] == 0.8 and after["simple_matching"] > 0.99
+    assert before["simple_matching"] == 9 / 11 and after["simple_matching"] > 0.99
     assert (after["jaccard"], after["cosine"]) == (before["jaccard"], before["cosine"])
     apart = preset("jaccard", "nothing-shared").facts
     assert apart["jaccard"] == 0 and apart["simple_matching"] > 0.5
@@ -124,6 +124,12 @@ def test_shared_absences_inflate_simple_matching_only(preset):
 
 def test_a_number_whose_median_is_its_largest_value_still_splits_the_rows():
     assert engine.run("jaccard", numbers(a=[3, 3, 3, 2, 1])).facts["f11"] == 1
+
+
+def test_the_last_item_of_a_basket_is_not_taken_for_a_class():
+    items = {"tea": [1, 1, 0, 0], "jam": [1, 1, 0, 1]}
+    assert engine.run("jaccard", numbers(**items)).facts["f11"] == 2
+    assert engine.run("jaccard", numbers(**items, label=[1, 1, 0, 0])).facts["f11"] == 2
 
 
 def test_typed_rows_give_the_four_counts():
