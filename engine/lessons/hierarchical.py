@@ -91,7 +91,7 @@ def branches(
         lambda leaf: table.row_name(points.rows[leaf]),
         viewport,
         height_label=_("Distance at the merge"),
-        leaf_label=_("Rows"),
+        leaf_label=_("Row"),
         handle=cut_line(tree, cut),
         highlight=moment.newest,
         caption=_("An inversion: a merge lies below the one before") if inverted else _("Drag the cut"),
