@@ -139,6 +139,8 @@ class PlotArea(QWidget):
         if refusal or not any(title in cells for title in titles):
             titles = []
             self._explain(refusal)
+        if self.document.in_gesture and len(self.titles) == 1:
+            titles = titles[:1]  # a canvas must not shrink under the brush
         self.placard.setVisible(not titles)
         while len(self.slots) < len(titles):
             self.slots.append(self._new_slot())
