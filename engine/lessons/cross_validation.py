@@ -51,9 +51,7 @@ def roc(task: Task, folds: Folds, entrants: list[Entrant], positive: int) -> Plo
         lines.append(each.ranking.line(colour=colour, legend="" if in_corner else name))
         if in_corner:
             height = 0.07 + 0.14 * (len(entrants) - 1 - index)
-            labels.append(
-                Labels([1.02], [height], [name], colour=colour, anchor="left", scale=0.9, boxed=True)
-            )
+            labels.append(Labels([1.02], [height], [name], colour=colour, anchor="left", room=(0.62, 0.16)))
     words = {"rows": rows_judged(folds), "averaging": averaging(task, positive)}
     if len(entrants[0].ranking.curves) > 1:
         return roc_plot([*lines, *labels], _("{rows} AUC ± sd over folds; {averaging}", **words))
@@ -131,7 +129,7 @@ def diagram(task: Task, folds: Folds, step: int | None) -> Plot:
     down = Axis(_("Fold"), integer=True, reverse=True, limits=(0.5, len(folds) + 0.5))
     return Plot(
         _("The folds"),
-        Axis(_("Rows, in the order of their folds")),
+        Axis(_("Rows, in the order of their folds"), limits=(0, len(task))),
         down,
         marks,
         caption=_("Colour is tested; grey is learned from")
@@ -173,11 +171,12 @@ def findings(
     task: Task, folds: Folds, entrants: list[Entrant], baseline_error: float, positive: int
 ) -> list[Fact]:
     best, rows = best_of(entrants), rows_judged(folds)
+    so_far = _("{done} of {count} tests so far", done=len(best.validation), count=len(folds))
     summary = _(
         "{name} leads with {accuracy:.1%} right ({scheme}); the majority class gets {baseline:.1%}.",
         name=best.name,
         accuracy=best.accuracy,
-        scheme=folds.label,
+        scheme=folds.label if len(best.validation) == len(folds) else so_far,
         baseline=1 - baseline_error,
     )
     if best.validation.error > baseline_error - 1e-12:

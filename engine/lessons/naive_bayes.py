@@ -112,7 +112,7 @@ def regions(
     bells = [each for each in pictured().likelihoods if isinstance(each, Gaussian)]
     if canvas().is_direct and len(bells) == 2:
         means, variances = np.array([[each.means for each in bells], [each.variances for each in bells]])
-        for code in range(len(task.classes)):
+        for code in range(len(legend_names(task.classes))):
             over.append(
                 Lines(
                     *ellipses(means[:, code], np.diag(variances[:, code]), [2]),

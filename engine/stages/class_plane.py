@@ -13,6 +13,7 @@ from engine.views.scatter import Plane
 JUDGED_ROWS = 2000
 MOST_CANDIDATES = 8
 FEWEST_VALUES = 12  # with fewer, the rows pile up on a few lines
+LEAST_VISIBLE = 0.3  # the share of the rows that no other row covers up
 OWN_UNITS_BONUS = 1.25  # named columns are easier to read than components
 
 
@@ -32,7 +33,11 @@ def class_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis: Y
     x, y = points.x[judged], task.y[judged]
     varied = [index for index, values in enumerate(x.T) if len(np.unique(values)) >= FEWEST_VALUES]
     candidates = sorted(varied, key=lambda index: -separation(x[:, [index]], y))[:MOST_CANDIDATES]
-    merits = {pair: separation(x[:, pair], y) for pair in combinations(sorted(candidates), 2)}
+    merits = {
+        pair: separation(x[:, pair], y)
+        for pair in combinations(sorted(candidates), 2)
+        if len(np.unique(x[:, pair] @ [1, 1j])) >= LEAST_VISIBLE * len(x)
+    }
     components = plane(points) if x_axis or y_axis else plain
     if not merits or OWN_UNITS_BONUS * max(merits.values()) < separation(components.xy[judged], y):
         return plain

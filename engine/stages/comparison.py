@@ -20,6 +20,8 @@ from engine.stages.validation import Folds, Validation, gathered, model, validat
 from engine.text import _, listing
 
 MOST_LEARNERS = 8
+# A tree kept shallow enough to read would be handicapped among many classes.
+PRUNED_TREE = {"id": "tree", "max_depth": None, "pruning": 2.0}
 
 Learners = Annotated[
     tuple[Classifier, ...],
@@ -32,7 +34,7 @@ Learners = Annotated[
 ]
 
 
-def learners(*, learners: Learners = ("logistic", "knn", "tree")) -> tuple[Classifier, ...]:  # type: ignore[assignment]
+def learners(*, learners: Learners = ("logistic", "knn", PRUNED_TREE)) -> tuple[Classifier, ...]:  # type: ignore[assignment]
     if len(learners) > MOST_LEARNERS:
         raise InputError(_("Compare at most {most} learners at once.", most=MOST_LEARNERS))
     return learners

@@ -52,7 +52,7 @@ CorrelationB = Annotated[float, replace(CORRELATION, label=_("Correlation in B")
 Size = Annotated[
     int,
     Integer(
-        _("Training rows"),
+        _("Rows to learn from"),
         _("How many rows are drawn for the learner."),
         low=10,
         high=2000,

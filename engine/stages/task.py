@@ -32,7 +32,9 @@ def _required(target: Column | None) -> Column:
 def features(table: Table, target: Column | None, *, features: columns.Features = None) -> tuple[Column, ...]:
     others = [each for each in table.columns if each is not target]
     if not features and others and all(each.type == "text" for each in others):
-        raise InputError(_("This table has only text to learn from. Naive Bayes can count its words."))
+        raise InputError(
+            _("This table has only text to learn from. The Naive Bayes lesson counts its words.")
+        )
     return columns.features(table, target, features=features)
 
 

@@ -51,7 +51,8 @@ def confusion_marks(
         shown = (counts.ravel() > 0) | (size <= 4)
         written.append(np.array([left + across, down, counts.ravel()])[:, shown])
     x, y, totals = np.hstack(written)  # one mark, so that all the matrices share a size of type
-    return [*marks, Labels(x, y, [f"{count:,.0f}" for count in totals], scale=1.15, room=(0.9, 0.95))]
+    texts = [f"{count:,.0f}" for count in totals]
+    return [*marks, Labels(x, y, texts, scale=1.15, room=(0.95, 0.95), together=True)]
 
 
 def actual_axis(classes: Sequence[str]) -> Axis:

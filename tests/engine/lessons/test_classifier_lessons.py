@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.data.table import Column, Table
+from engine.learners import classifiers
 from engine.runtime.result import Result
 from engine.views import Rule
 
@@ -111,6 +112,30 @@ def test_the_comparison_agrees_with_each_learners_own_lesson():
     for index, name in enumerate(["logistic", "knn"]):
         own = engine.run(name, engine.sample("wine")).facts
         assert (compared["accuracy"][index], compared["auc"][index]) == (own["accuracy"], own["auc"])
+
+
+def test_every_classifier_is_compared_on_a_table_of_every_kind_of_column():
+    rng = np.random.default_rng(0)
+    y = np.r_[np.arange(198) % 9, 9, 9]
+    gaps = rng.random((3, len(y))) < 0.03
+    table = Table(
+        (
+            Column.of_numbers("size", np.where(gaps[0], np.nan, y + rng.normal(0, 0.5, len(y)))),
+            Column("grade", "ordinal", np.where(gaps[1], -1, y // 4), ("low", "middle", "high")),
+            Column("kind", "nominal", np.where(gaps[2], -1, np.r_[3, y[1:] % 3]), tuple("uvwz")),
+            Column("class", "nominal", y, tuple("abcdefghij")),
+        )
+    )
+    learners = [name for name in classifiers() if name != "majority"]
+    facts = engine.run("cross-validation", table, learners=learners).facts
+    assert min(facts["accuracy"]) > 0.6 and min(facts["auc"]) > 0.85 and facts["baseline_error"] > 0.85
+
+
+def test_playing_the_folds_scores_only_those_played():
+    whole = engine.run("cross-validation")
+    played = Result(replace(whole.run, step=0))
+    assert "1 of 5" in played.facts["summary"]
+    assert played.facts["validation_error"] == pytest.approx(whole.run["validations"][0].fold_errors[0])
 
 
 def test_cross_validation_presets(preset):
