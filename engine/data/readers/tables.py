@@ -20,7 +20,7 @@ def grid_columns(grid: Grid, reading: Reading) -> list[Column]:
     if header:
         reading.found["header"] = header.row + 1
         heads, rows = grid.row(header.row), grid.filled[header.end :].nonzero()[0] + header.end
-        if titles := [" ".join(grid.row(row)) for row in grid.filled[: header.row].nonzero()[0]]:
+        if titles := [" ".join(grid.row(row)) for row in grid.filled[: header.row].nonzero()[0].tolist()]:
             reading.inform(_("Rows above the table were skipped: {rows}.", rows=quoted_list(titles, most=2)))
     else:
         layout = find_layout(grid, reading)

@@ -38,7 +38,7 @@ class DataPanel(QWidget):
         self.view = TableView(self.model, tr(_("Data table")))
         self.size_label = widgets.label(look="muted")
         self.remark, self.refusal = widgets.Line(), widgets.Line(look="error")
-        self.rows_button = self._menu_button(_("Rows"), self._fill_row_menu)
+        self.rows_button = self._menu_button(_("Row"), self._fill_row_menu)
         self.column_button = self._menu_button(_("Column"), self._fill_column_menu)
         self.missing_button = self._menu_button(_("Missing values"), self._fill_missing_menu)
         self.results_button = self._menu_button(_("Add results as columns"), self._fill_results_menu)
