@@ -44,7 +44,7 @@ def svm(rows: int = 8000) -> Contest:
     x, y = make_classification(rows, 20, n_informative=10, random_state=0)
     table = _table(x, y)
     return Contest(
-        lambda: engine.run("svm", table, strength=1 / (2 * rows)).facts["support_vectors"],
+        lambda: engine.run("svm", table).facts["support_vectors"],
         {"scikit-learn": lambda: len(SVC(C=1).fit(scale(x), y).support_)},
         lambda ours, theirs: abs(ours - theirs) <= 0.01 * theirs,
     )

@@ -31,7 +31,7 @@ KERNEL = Choice(
 )
 STRENGTH = Number(
     _("Penalty λ"),
-    _("The weight of |w|² against the mean hinge loss. Larger widens the margin. C = 1 / (2nλ)."),
+    _("The weight of |w|² against the mean hinge loss. Larger widens the margin. Empty uses 1 / 2n: C = 1."),
     low=1e-4, high=1, minimum=1e-12, maximum=1e6, log=True,
 )  # fmt: skip
 GAMMA = Number(
@@ -44,6 +44,11 @@ DEGREE = Integer(
     _("The power in the kernel (γ x·z + 1)^degree."),
     low=1, high=6, maximum=10, when=lambda kernel: kernel == "polynomial",
 )  # fmt: skip
+
+
+def usual_strength(task: Task) -> float:
+    """C = 1. Any fixed λ would underfit a large table."""
+    return 1 / (2 * len(task))
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ class SupportVectorMachine(Classifier):
     gives_probabilities = False
 
     kernel: Annotated[str, KERNEL] = "rbf"
-    strength: Annotated[float, STRENGTH] = 0.001
+    strength: Annotated[float | None, STRENGTH] = None
     gamma: Annotated[float | None, GAMMA] = None
     degree: Annotated[int, DEGREE] = 3
     scale: Scale = "standard"
@@ -105,7 +110,7 @@ class SupportVectorMachine(Classifier):
                     _("The kernel's values are too large to compute with. Standardise, or lower γ."),
                     Fix(_("Standardise"), {"scale": "standard", "gamma": None}),
                 )
-        machine = solve(x, task.y, kernel, self.strength)
+        machine = solve(x, task.y, kernel, self.strength or usual_strength(task))
         if not machine.converged:
             warn(_("The SVM solver stopped before it converged. Standardise the features, or raise λ."))
         return SvmModel(encoder, machine, len(task.classes))

@@ -83,7 +83,7 @@ def fits(task: Task, refits: Refits, chosen: int) -> Plot:
     ]
     across = Axis(task.target if refits.truth is None else _("Truth"))
     caption = _("Bias takes the mean fit off the diagonal; variance spreads the fits.")
-    return Plot(title, across, Axis(_("Fitted value"), limits=_limits(tested.y)), marks, caption=caption)
+    return Plot(title, across, Axis(_("Fitted value"), limits=_limits(x)), marks, caption=caption)
 
 
 def trade_off(family: Family, refits: Refits, chosen: int) -> Plot:

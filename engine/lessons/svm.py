@@ -1,6 +1,7 @@
 """The soft-margin support vector machine: minimise the mean hinge loss + lambda * |w|^2."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.data.sources import Source
 from engine.data.table import Column, Table
 from engine.learners import Learner, Task, varying
-from engine.learners.svm import STRENGTH, SupportVectorMachine, SvmModel
+from engine.learners.svm import STRENGTH, SupportVectorMachine, SvmModel, usual_strength
 from engine.runtime.lesson import Lesson, Preset
 from engine.stages.classifier import (
     CLASSIFIER,
@@ -44,6 +45,8 @@ from engine.views.contours import contours
 
 MOST_SLACKS_DRAWN = 300
 MOST_LARGE_HALOES = 100
+
+Strength = Annotated[float | None, replace(STRENGTH, auto=lambda strength: strength)]
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,10 @@ class Duel:
     def names(self) -> str:
         first, second = (self.task.class_label(code) for code in self.model.machine.pairs[self.index])
         return _("“{second}” (+1) against “{first}” (−1)", first=first, second=second)
+
+
+def strength(task: Task, *, strength: Strength = None) -> float:
+    return strength or usual_strength(task)
 
 
 def pair(model: SvmModel, positive: int) -> int:
@@ -172,7 +179,7 @@ def by_strength(task: Task, family: Learner, folds: Folds) -> ErrorCurve:
     return error_curve(task, family, folds, "strength", np.geomspace(STRENGTH.low, STRENGTH.high, 7).tolist())
 
 
-def against_strength(by_strength: ErrorCurve, *, strength: float) -> Plot:
+def against_strength(by_strength: ErrorCurve, strength: float) -> Plot:
     return error_curve_plot(by_strength, strength, _("Error against λ"), Axis(STRENGTH.label, log=True))
 
 
@@ -227,7 +234,7 @@ def per_row(table: Table, learner: SupportVectorMachine, validation: Validation,
     ]
 
 
-def working(task: Task, duel: Duel, *, strength: float) -> list[Worked]:
+def working(task: Task, duel: Duel, strength: float) -> list[Worked]:
     loss, machine = duel.slack.sum() / len(task), duel.model.machine
     shown, norm = tex(strength, 3), tex(duel.squared_norm, 3)
     steps = [
@@ -253,6 +260,7 @@ def working(task: Task, duel: Duel, *, strength: float) -> list[Worked]:
 LESSON = Lesson(
     "svm",
     stages=[
+        strength,
         *CLASSIFIER,
         ("learner", SupportVectorMachine),
         ("family", varying(SupportVectorMachine, "strength")),

@@ -33,6 +33,7 @@ from engine.views.tree import MOST_LEAVES_READ, Excerpt, Wording, diagram, membe
 MOST_CUTS_DRAWN = 1000
 MOST_RULES = 2000
 ROWS_FOR_AXES = 2000
+FEW_VALUES = 5  # make a poor axis, since the rows pile up on a few lines
 
 
 def telling_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis: YAxis = None) -> Plane:
@@ -41,6 +42,7 @@ def telling_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis:
     if len(task.features) > 2 and len(measured) >= 2:
         sample = task.take(np.arange(0, len(task), len(task) // ROWS_FOR_AXES + 1))
         use = DecisionTree().fit(sample).tree.importances(len(task.features))
+        use[[column.has_at_most(FEW_VALUES) for column in task.features]] /= 10
         best = [task.features[index].name for index in sorted(measured, key=lambda index: -use[index])]
         x_axis = x_axis or next(name for name in best if name != y_axis)
         y_axis = y_axis or next(name for name in best if name != x_axis)

@@ -29,6 +29,16 @@ def test_decision_values_match_scikit_learn(kernel, theirs, groups):
     np.testing.assert_allclose(model.predict_grid(xs, ys), Model.predict_grid(model, xs, ys), atol=1e-9)
 
 
+def test_the_defaults_are_those_of_scikit_learn_at_any_size():
+    for size in (60, 1200):
+        table = engine.sample("moons", size=size, noise=0.3)
+        result, x = engine.run("svm", table), scale(np.column_stack([table[name].values for name in "xy"]))
+        assert result.run["model"].machine.converged
+        assert result.facts["support_vectors"] == pytest.approx(
+            len(SVC().fit(x, table["class"].values).support_), abs=1
+        )
+
+
 def test_the_solution_minimises_mean_hinge_loss_plus_penalty():
     task, strength = blobs(2), 0.05
     model = SupportVectorMachine(kernel="linear", strength=strength).fit(task)
