@@ -57,7 +57,7 @@ REPEATS = Integer(
     _("Repeats"),
     _("How many times the whole study is simulated."),
     low=100,
-    high=20_000,
+    high=10_000,
     minimum=10,
     maximum=200_000,
     log=True,

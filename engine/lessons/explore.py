@@ -193,7 +193,9 @@ def gaps(table: Table) -> Plot | None:
         Axis(_("Rows missing (%)")),
         Axis(names=[each.name for each in shown], reverse=True),
         [bars],
-        caption=_("{shown} of {count:,} columns with gaps.", shown=len(shown), count=len(incomplete)),
+        caption=_("{shown} of {count:,} columns with gaps.", shown=len(shown), count=len(incomplete))
+        if len(shown) < len(incomplete)
+        else "",
     )
 
 

@@ -68,7 +68,7 @@ def law_over_data(name: str, bars: Bars | None, fitted: Law, tried: Law | None) 
         beyond = 1 - np.cumsum((ends - bars.x0) * bars.y1)
         last = int(np.argmax((beyond < THIN_TAIL) & (ends >= min(high, ends[-1]))))
         if 2 * last < len(ends) - 2:  # a few far values would squash the rest against the axis
-            caption = _("{share:.1%} lie beyond the axis.", share=max(beyond[last], 0.001))
+            caption = _("The highest {percent:.2g}% lie beyond the axis.", percent=100 * beyond[last])
         low, high = float(np.min(bars.x0)), float(ends[last if caption else -1])
     margin = 0.0 if fitted.is_discrete else (high - low) / 10
     x = (
