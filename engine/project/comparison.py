@@ -77,7 +77,7 @@ def comparison_sheet(pinned: Run, live: Run) -> Sheet:
     shared = [
         (fact.label, fact_text(before[name]), fact_text(fact))
         for name, fact in after.items()
-        if name in before
+        if name in before and name != "summary"
     ]
     labels, old, new = zip(*differences(pinned, live), *shared, strict=True)
     return Sheet({_("What"): labels, _("Pinned"): old, _("Now"): new})

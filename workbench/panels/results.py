@@ -18,7 +18,7 @@ from workbench.models.results import SheetModel
 from workbench.widgets import Line, caption, column, label, make, row
 from workbench.workspace import Workspace
 
-WIDEST_COLUMN = 420
+WIDEST_COLUMN, WIDEST_LAST_COLUMN = 240, 520
 MEASURED_ROWS = 30
 MEASURED_COLUMNS = 40
 MOST_COPIED_LINES = 10_000
@@ -45,7 +45,10 @@ class SheetView(QTableView):
         for place, heading in enumerate(list(model.sheet.columns)[:MEASURED_COLUMNS]):
             texts = [model.text(line, place)[:200] for line in range(min(len(model.sheet), MEASURED_ROWS))]
             widths = [metrics.horizontalAdvance(tr(heading)) + 12, *map(metrics.horizontalAdvance, texts)]
-            self.setColumnWidth(place, min(max(widths) + 18, WIDEST_COLUMN))
+            is_last = place == model.columnCount() - 1
+            self.setColumnWidth(
+                place, min(max(widths) + 18, WIDEST_LAST_COLUMN if is_last else WIDEST_COLUMN)
+            )
 
     def _ranges(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()
@@ -156,8 +159,8 @@ class ResultsPanel(QSplitter):
         if sheet is not model.sheet:
             self._is_selecting, same_columns = True, list(sheet.columns) == list(model.sheet.columns)
             if not model.show_sheet(sheet):
-                self.reader.hide()
                 self.sheet.fit_columns()
+            self._read_out(np.arange(1) if len(sheet) == 1 else self.sheet.chosen_lines())
             if same_columns:
                 model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
             else:
@@ -169,14 +172,19 @@ class ResultsPanel(QSplitter):
     def _choose_sheet(self, place: int) -> None:
         self.live.show_sheet(self._titles[place])
 
+    def _read_out(self, lines: Ints) -> None:
+        """A single line's long text is shown in full below the table."""
+        columns = self.sheet.sheet_model.sheet.columns.values()
+        cells = [values[lines[0]] for values in columns] if len(lines) == 1 else []
+        longest = max((tr(cell) for cell in cells if isinstance(cell, str)), key=len, default="")
+        self.reader.setText(longest[:2000])
+        self.reader.setVisible(len(longest) > LONG_TEXT)
+
     def _pass_selection(self) -> None:
         if self._is_selecting:
             return
         model, lines = self.sheet.sheet_model, self.sheet.chosen_lines()
-        cells = [values[lines[0]] for values in model.sheet.columns.values()] if len(lines) == 1 else []
-        longest = max((tr(cell) for cell in cells if isinstance(cell, str)), key=len, default="")
-        self.reader.setText(longest[:2000])
-        self.reader.setVisible(len(longest) > LONG_TEXT)
+        self._read_out(lines)
         if (rows := model.table_rows(lines)) is not None:
             self._is_selecting = True
             self.document.select(rows[rows >= 0])

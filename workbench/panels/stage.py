@@ -157,7 +157,10 @@ class Stage(QFrame):
             self.pin_button.setProperty("pinned", pinned)
             self.pin_button.setIcon(icon("pin" if pinned else "pin-outline"))
         self.pin_button.setChecked(pinned)
-        self._show_controls()
+        if self.live.stale:
+            self._show_controls()
+        else:
+            self._refresh()
 
     def _refresh(self) -> None:
         picture = self.live.picture
