@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.algorithms.statistics.describe import explained_share, pair_separation
 from engine.learners import Task
 from engine.stages.plane import XAxis, YAxis, plane
 from engine.stages.prepare import Prepared
@@ -17,13 +17,6 @@ LEAST_VISIBLE = 0.3  # the share of the rows that no other row covers up
 OWN_UNITS_BONUS = 1.25  # named columns are easier to read than components
 
 
-def separation(x: Floats, y: Ints) -> float:
-    """Pillai's trace: the share of the variance that lies between the classes, summed over directions."""
-    centred, sizes = x - x.mean(axis=0), np.maximum(np.bincount(y), 1)
-    sums = np.array([np.bincount(y, values) for values in centred.T])
-    return float(np.trace(np.linalg.pinv(centred.T @ centred, hermitian=True) @ (sums / sizes) @ sums.T))
-
-
 def class_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis: YAxis = None) -> Plane:
     """The two measurements that best part the classes, unless the principal components do much better."""
     plain = plane(points, x_axis=x_axis, y_axis=y_axis)
@@ -32,14 +25,15 @@ def class_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis: Y
     judged = np.random.default_rng(0).choice(len(task), min(len(task), JUDGED_ROWS), replace=False)
     x, y = points.x[judged], task.y[judged]
     varied = [index for index, values in enumerate(x.T) if len(np.unique(values)) >= FEWEST_VALUES]
-    candidates = sorted(varied, key=lambda index: -separation(x[:, [index]], y))[:MOST_CANDIDATES]
+    candidates = sorted(varied, key=lambda index: -explained_share(x[:, index], y))[:MOST_CANDIDATES]
     merits = {
-        pair: separation(x[:, pair], y)
+        pair: pair_separation(x[:, pair], y)[0, 1]
         for pair in combinations(sorted(candidates), 2)
         if len(np.unique(x[:, pair] @ [1, 1j])) >= LEAST_VISIBLE * len(x)
     }
     components = plane(points) if x_axis or y_axis else plain
-    if not merits or OWN_UNITS_BONUS * max(merits.values()) < separation(components.xy[judged], y):
+    to_beat = pair_separation(components.xy[judged], y)[0, 1] / OWN_UNITS_BONUS
+    if not merits or max(merits.values()) < to_beat:
         return plain
     first, second = (points.encoder.names[index] for index in max(merits, key=merits.__getitem__))
     if x_axis == second or y_axis == first:

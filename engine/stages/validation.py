@@ -18,6 +18,9 @@ from engine.text import _, listing
 from engine.views import Fact
 
 MOST_FITS = 2000
+FINE_VALUES = 50
+FEWEST_FINE_COLUMNS = 4
+FEW_COPIES = 0.05
 
 Scheme = Annotated[
     str,
@@ -143,11 +146,24 @@ def folds(
     if repeats > 1:
         label = _("{repeats} × {scheme}", repeats=repeats, scheme=label)
     inform(label)
+    _point_out_copies(task)
     if validation == "cross" and task.classes:
         _point_out_rare_classes(task, task.counts < count)
     elif validation == "holdout" and task.classes:
         _point_out_rare_classes(task, np.bincount(task.y[fold[0] == 0], minlength=len(task.classes)) == 0)
     return Folds(validation, label, np.array(fold), count)
+
+
+def _point_out_copies(task: Task) -> None:
+    """Rows that agree in several fine measurements are copies, and not alike by chance."""
+    fine = [each for each in task.features if each.is_numeric and not each.has_at_most(FINE_VALUES)]
+    if len(fine) < FEWEST_FINE_COLUMNS:
+        return
+    blend = np.random.default_rng(0).random(len(fine))
+    prints = sum((share * each.values for share, each in zip(blend, fine, strict=True)), np.zeros(1))
+    copies = np.count_nonzero(np.diff(np.sort(prints[task.rows])) == 0)
+    if copies > FEW_COPIES * len(task):
+        inform(_("{count:,} rows repeat another's measurements, which can flatter the scores", count=copies))
 
 
 def _point_out_rare_classes(task: Task, is_rare: Bools) -> None:

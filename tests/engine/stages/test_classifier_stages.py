@@ -76,6 +76,13 @@ def test_a_class_that_the_holdout_misses_is_named():
     assert any("“virginica” has 1" in notice for notice in run.notices)
 
 
+def test_rows_copied_across_the_folds_are_counted():
+    noise = engine.sample("pure-noise")
+    copied = engine.run("cross-validation", noise.take(np.r_[0:200, 0:30]), learners="majority")
+    assert any(notice.startswith("30 rows repeat") for notice in copied.notices)
+    assert "repeat" not in str(engine.run("cross-validation", noise, learners="majority").notices)
+
+
 def test_the_baseline_is_not_fooled_by_leaving_one_out():
     result = engine.run("naive-bayes", engine.sample("moons", size=20), validation="leave-one-out")
     assert result.facts["baseline_error"] == 0.5
