@@ -104,10 +104,13 @@ def medoid_plot(
     spokes = Segments(
         *xy.T, *xy[medoids[labels]].T, colour=report.cluster_colour(labels, 0), width=1, opacity=0.35
     )
-    over: list[Mark] = [centre_marks(xy[medoids], np.arange(len(medoids)), "star")]
+    over: list[Mark] = [
+        Points(*xy[medoids].T, colour="paper", shape="circle", size=22, opacity=0.7, backdrop=True),
+        centre_marks(xy[medoids], np.arange(len(medoids)), "star"),
+    ]
     if moment == len(history) - 1:
         centroids = plane.project(means.centres).T
-        over.insert(0, Points(*centroids, colour="ink", shape="diamond", hollow=True, size=11))
+        over.insert(1, Points(*centroids, colour="ink", shape="diamond", hollow=True, size=11))
     if swap := swapped(history, moment) if moment < len(history) - 1 else None:
         over.append(Segments(*xy[[swap[0]]].T, *xy[[swap[1]]].T, colour="ink", width=2, arrows=True))
     plot = scatter(
