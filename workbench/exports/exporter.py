@@ -198,7 +198,7 @@ class Exporter:
         def failed(error: InputError) -> None:
             workspace.complained.emit(tr(error.message))
 
-        workspace.exports.start(
+        workspace.start_in_background(
             _("Exporting {name}", name=path.name),
             f"workbench.exports.{job}",
             *arguments,

@@ -18,8 +18,10 @@ from workbench.keeping.asking import Role, ask_path, choose
 from workbench.keeping.autosave import Autosave
 from workbench.keeping.recovery import Slot, abandoned, recovery_folder
 from workbench.language import tr
+from workbench.widgets import label
 from workbench.workspace import Workspace
 
+EXPORTS = "workbench.exports."
 TRIAL_MS = 10_000  # a recovered project that has run this long did not cause the crash
 
 
@@ -86,7 +88,7 @@ class Keeper(QObject):
 
     def may_close(self) -> bool:
         """Asks about unsaved work, and waits for it to be saved if that is the answer."""
-        if not self._finish_saving():
+        if not self._finish_writing():
             return False
         if not self.modified:
             return True
@@ -100,7 +102,7 @@ class Keeper(QObject):
         if answer != Role.AcceptRole:
             return answer == Role.DestructiveRole
         self.save()
-        return self._finish_saving() and not self.modified
+        return self._finish_writing() and not self.modified
 
     def offer_recovery(self) -> None:
         """Nothing is ever reopened unasked. What is neither recovered nor discarded is offered next time."""
@@ -149,7 +151,7 @@ class Keeper(QObject):
             slot.begin_trial()
         self._read(slot.file, _("Recovering unsaved work"), show)
 
-    def _read(self, file: Path, label: str, show: Callable[[Project], None]) -> None:
+    def _read(self, file: Path, doing: str, show: Callable[[Project], None]) -> None:
         def done(project: Project) -> None:
             # Asked only now, so that it covers what was done while the file was being read.
             before = _stamp(file)
@@ -158,12 +160,12 @@ class Keeper(QObject):
             if _stamp(file) == before:
                 show(project)
             else:  # the answer was to save over this very file
-                self._read(file, label, show)
+                self._read(file, doing, show)
 
         if self._opening:
             self._opening.cancel()
         function = "engine.project.file:open_project"
-        self._opening = self.workspace.tasks.start(label, function, file, done=done, failed=self._fail)
+        self._opening = self.workspace.tasks.start(doing, function, file, done=done, failed=self._fail)
 
     def _begin(self, project: Project, path: Path | None, recovered: Slot | None = None) -> None:
         self.path, self._on_disk = path, None if recovered else project
@@ -202,30 +204,39 @@ class Keeper(QObject):
             self._follow()
             self.changed.emit()
             self.saved.emit(str(path))
-            self.workspace.announced.emit(tr(_("Saved {name}", name=path.name)))
+            self.workspace.announced.emit(tr(_("Saved {name}.", name=path.name)))
 
-        label, function = _("Saving {name}", name=path.name), "engine.project.file:save_project"
+        doing, function = _("Saving {name}", name=path.name), "engine.project.file:save_project"
         self._saving = self.workspace.tasks.start(
-            label, function, project, path, done=done, failed=self._fail
+            doing, function, project, path, done=done, failed=self._fail
         )
 
-    def _finish_saving(self) -> bool:
-        """Wait for a save that is under way. False if the user would not wait."""
-        tasks = self.workspace.tasks
-        if self._saving not in tasks.queue:
+    def _finish_writing(self) -> bool:
+        """Wait for any save or export that is under way. False if one fails, or the user will not wait."""
+        workers = self.workspace.tasks, self.workspace.background
+
+        def unfinished() -> list[Task]:
+            queued = (task for worker in workers for task in worker.queue)
+            return [task for task in queued if task is self._saving or task.call[0].startswith(EXPORTS)]
+
+        if not unfinished():
             return True
-        dialog = QProgressDialog(tr(_("Saving…")), tr(_("Cancel")), 0, 0, self.window)
-        dialog.setWindowTitle(tr(_("Save the project")))
+        dialog = QProgressDialog(self.window, maximum=0)
+        dialog.setLabel(label(unfinished()[0].label))
+        dialog.setCancelButtonText(tr(_("Cancel")))
+        dialog.setWindowTitle(tr(_("Finishing")))
 
         def look() -> None:
-            if self._saving not in tasks.queue:
+            if dialog.isVisible() and not unfinished():
                 dialog.accept()
 
-        tasks.changed.connect(look)
-        dialog.exec()
-        tasks.changed.disconnect(look)
+        links = [worker.changed.connect(look) for worker in workers]
+        links += [failure.connect(dialog.reject) for failure in (self.failed, self.workspace.complained)]
+        finished = dialog.exec() == QProgressDialog.DialogCode.Accepted
+        for link in links:
+            QObject.disconnect(link)
         dialog.deleteLater()
-        return self._saving not in tasks.queue
+        return finished
 
     def _fail(self, error: InputError) -> None:
         self.failed.emit(tr(error.message))
