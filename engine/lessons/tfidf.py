@@ -50,7 +50,9 @@ def matrix(corpus: Corpus, weights: Weights, asked: Query, keyword_scores: Float
 
 def rarity(corpus: Corpus, weights: Weights, asked: Query) -> Plot:
     spread = corpus.counts.document_counts
-    found, one_of_each = np.unique(spread, return_index=True)
+    frequent_first = np.argsort(-corpus.counts.totals, kind="stable")
+    found, places = np.unique(spread[frequent_first], return_index=True)
+    one_of_each = frequent_first[places]
     others = one_of_each[np.unique(np.searchsorted(found, np.geomspace(1, found[-1], CURVE_WORDS).round()))]
     words = np.concatenate([others[~np.isin(spread[others], spread[asked.words])], asked.words])
     x, y, names = spread[words], weights.rarity[words], [corpus.words[word] for word in words]

@@ -30,6 +30,7 @@ QueryText = Annotated[str, Words(_("Query"), _("Words to search for. Documents a
 class Query:
     text: str
     vector: Floats  # (words,), of length 1; all 0 when no word of it has any weight
+    remark: str  # what to say above the ranking, if anything
 
     @property
     def words(self) -> Ints:
@@ -37,10 +38,11 @@ class Query:
 
 
 def asked(corpus: Corpus, weights: Weights, *, query: QueryText = "") -> Query:
-    text = " ".join(query.split())
+    text, remark = " ".join(query.split()), ""
     if not text:
         text = corpus.words[int(weights.matrix.sum(axis=0).argmax())]
         inform(_("no query typed, so the heaviest word stands in"))
+        remark = _("Type a query. Until then the heaviest word stands in.")
     known, words, unknown = corpus.counts.position, [], []
     for word in split_words(text):
         # Chinese is cut by context, so a query may join what the documents keep apart.
@@ -50,10 +52,12 @@ def asked(corpus: Corpus, weights: Weights, *, query: QueryText = "") -> Query:
             unknown.append(word)
     vector = weigh(corpus.counts.tally(words), weights.rarity).matrix.toarray()[0]
     if not vector.any():
-        warn(_("The query has no known word that tells documents apart, so every document scores 0."))
+        remark = _("The query has no known word that tells documents apart, so every document scores 0.")
+        warn(remark)
     elif unknown:
-        inform(_("unknown words in the query: {words}", words=listing(dict.fromkeys(unknown))))
-    return Query(text, vector)
+        remark = _("unknown words in the query: {words}", words=listing(dict.fromkeys(unknown)))
+        inform(remark)
+    return Query(text, vector, remark)
 
 
 def keyword_scores(weights: Weights, asked: Query) -> Floats:
@@ -121,5 +125,5 @@ def ranking_plot(
         scale=0.92,
         sentences=True,
         details={_("Text"): [shortened(corpus.text(each), MOST_LETTERS) for each in shown]},
-        caption=caption,
+        caption=asked.remark or caption,
     )

@@ -126,7 +126,8 @@ class Level(Ruler):
                 - 0.3 * font.size
             )
             widest = self._cut(math.inf)
-            if widest > slot and widest <= 2.2 * font.size:
+            numbered = all(tick.text.isdigit() for tick in self.ticks)  # few of them say as much as many
+            if widest > slot and (widest <= 2.2 * font.size or numbered):
                 self.ticks = named_ticks(scale, widest + font.size)
             elif widest > slot and self._wrap(slot):
                 return

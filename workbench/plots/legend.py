@@ -70,7 +70,7 @@ class Header:
         if self.entries:
             left, row, text, swatch = self.entries[-1]
             spare = width - CORNER - left - self._swatch_width(swatch) - 4 - self.font.width(text)
-            if rows < 19 and not row and spare > self.title_font.width(self.title) + 14:
+            if not row and spare > self.title_font.width(self.title) + 14:
                 self._corner = QPointF(bounds.left() + spare, bounds.top() + 1)  # beside the title
             else:
                 self.height += (row + 1) * self.font.height

@@ -1,5 +1,7 @@
 """Bars and areas."""
 
+from functools import cached_property
+
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, Qt
@@ -34,13 +36,24 @@ class BarsLayer(Layer[Bars]):
         corners = *self.flat_pair(mark.x0, mark.y0), *self.flat_pair(mark.x1, mark.y1)
         self.x0, self.y0, self.x1, self.y1 = np.broadcast_arrays(*corners)
 
-    @property
+    @cached_property
     def lying(self) -> bool:
         """Whether the bars' values run along x."""
         x, y = self.plot.x, self.plot.y
         if (x.names is None) != (y.names is None):
             return x.names is None
-        return bool((self.x0 == self.x0[:1]).all() and not (self.y0 == self.y0[:1]).all())
+        with np.errstate(
+            invalid="ignore", over="ignore"
+        ):  # on a log axis, bars rise from infinitely far down
+            heights = self.y1 - self.y0
+            same_height = (abs(heights - heights[:1]) <= 1e-6 * abs(heights)).all()
+        in_rows = same_height or (self.x0 == self.x0[:1]).all()
+        return bool(in_rows and not (self.y0 == self.y0[:1]).all())
+
+    @property
+    def _opacity(self) -> float:
+        """Of what is not selected. Bars that are pale already must not vanish."""
+        return self.mark.opacity if self.share is None else min(UNSELECTED, self.mark.opacity / 2)
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
         x, y = extent_of(self.x0, self.x1), extent_of(self.y0, self.y1)
@@ -69,7 +82,7 @@ class BarsLayer(Layer[Bars]):
         painter.setPen(Qt.PenStyle.NoPen)
         for colour, items in self.by_colour(shown):
             x0, y0, x1, y1 = self._corners(frame, style, items)
-            painter.setBrush(tint(colour, mark.opacity * (1.0 if self.share is None else UNSELECTED)))
+            painter.setBrush(tint(colour, self._opacity))
             draw_rects(painter, x0, y0, x1, y1)
             if self.share is not None:  # the selected part of each bar keeps its colour
                 share = self.share[items]
@@ -98,9 +111,7 @@ class BarsLayer(Layer[Bars]):
         x, y = x[:, None], y[:, None]
         on = ((x > self.x0[items]) != (x > self.x1[items])) & ((y > self.y0[items]) != (y > self.y1[items]))
         colours = np.array(self.inks.colours, np.uint32)[self.codes(items[on.argmax(axis=1)])]
-        return faded(
-            colours, on.any(axis=1) * self.mark.opacity * (1.0 if self.share is None else UNSELECTED)
-        )
+        return faded(colours, on.any(axis=1) * self._opacity)
 
     def clutter(self, box: View) -> int:
         return len(self.items_in(box)) if len(self.x0) <= MOST_COUNTED else 0

@@ -107,7 +107,7 @@ class LabelsLayer(Layer[Labels]):
         heights = LEADING * font.size * np.array(list(map(len, texts)))
         across, up = wide / np.maximum(widths, 1), tall / heights  # how many times each would fit
         ample = np.minimum(0.7 * (wide / (SENTENCE * font.size) if mark.elide else across), 0.5 * up)
-        largest = max(ample.min(initial=MOST_GROWTH), 1) if mark.room else 1
+        largest = max(ample.min(initial=MOST_GROWTH), 1) if mark.room and not mark.bold else 1
         sizes = (font.size * np.clip(np.minimum(across, up), 0, largest)).astype(int)
         fitting = np.flatnonzero(sizes >= min(SMALLEST_TYPE, font.size))
         if mark.together and len(fitting) < len(sizes):

@@ -29,6 +29,8 @@ from workbench.theme import Theme
 
 MOST_SPRITES = 12_000
 MOST_RIMMED = 2_000
+LARGE = 16  # pixels of a symbol that would reach past the usual margin
+WIDE_MARGIN = 0.08
 CHUNK = 1 << 15  # points whose arithmetic stays in the processor's cache
 
 
@@ -41,7 +43,10 @@ class PointsLayer(Layer[Points]):
         self._size = 8.0
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
-        return extent_of(self.x), extent_of(self.y)
+        x, y = extent_of(self.x), extent_of(self.y)
+        if isinstance(self.mark.size, int | float) and self.mark.size > LARGE:
+            x, y = (each and each._replace(below=WIDE_MARGIN, above=WIDE_MARGIN) for each in (x, y))
+        return x, y
 
     def swatch(self, code: int) -> Swatch:
         mark = self.mark
