@@ -1,6 +1,7 @@
 """Work beside the open lesson: sweeps, ready-made scenes, predictions and compiling. No Qt in here."""
 
 import contextlib
+import importlib
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -57,6 +58,10 @@ def predictions(setup: Setup, other: Table) -> tuple[list[Column], list[Notice]]
     run, ear = run_of(setup, cache=CACHE), listener.get()
     assert run.lesson.predictor and ear
     return run.compute(run.lesson.predictor)(other), [notice for notice in ear.notices if notice.warning]
+
+
+def preload(module: str) -> None:
+    importlib.import_module(module)
 
 
 def warm_up(name: str) -> None:
