@@ -29,11 +29,10 @@ class Moments:
 
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "Moments":
+        """Centres `x` in place, since a copy costs as much as the products."""
         mean_x, mean_y = x.mean(axis=0), float(y.mean())
-        centred = x - mean_x
-        return cls(
-            mean_x, mean_y, centred.T @ centred / len(y), (y - mean_y) @ centred / len(y), float(y.std())
-        )
+        x -= mean_x
+        return cls(mean_x, mean_y, x.T @ x / len(y), (y - mean_y) @ x / len(y), float(y.std()))
 
     def predict(self, x: Floats, weights: Floats) -> Floats:
         """For one set of weights, or (sets, rows) for several."""
