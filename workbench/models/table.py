@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication
 
 from engine.arrays import Ints
 from engine.data.edits.columns import free_name
-from engine.data.table import ROLE_LABELS, TYPE_LABELS, Column, Table
+from engine.data.table import ROLE_LABELS, TYPE_LABELS, Column, Role, Table
 from engine.text import _
 from workbench.language import tr
 from workbench.widgets import tooltip
@@ -36,6 +36,7 @@ class TableModel(QAbstractTableModel):
         self.columns: Sequence[Column] = ()  # the table's, then the results
         self.order: Ints | None = None  # the position of the row shown at each place
         self.sorted_by: tuple[str, bool] | None = None  # the column, and whether descending
+        self._target: str | None = None
         self._is_marked = np.zeros(0, bool)
         self._rows = 0
 
@@ -78,6 +79,14 @@ class TableModel(QAbstractTableModel):
     def show_order(self, order: Ints | None, sorted_by: tuple[str, bool] | None = None) -> None:
         self.order, self.sorted_by = order, sorted_by
         self._repaint()
+
+    def show_target(self, name: str | None) -> None:
+        self._target = name
+        self._repaint()
+
+    def role(self, column: Column) -> Role:
+        """The lesson may have a target that the table does not declare."""
+        return "target" if column.name == self._target else column.role
 
     def mark(self, positions: Ints) -> None:
         """Tint these rows. A Qt selection could not hold a million scattered ones."""
@@ -172,7 +181,7 @@ class TableModel(QAbstractTableModel):
         column = self.columns[section]
         parts = [
             TYPE_LABELS[column.type],
-            _("result") if self.is_result(section) else ROLE_LABELS[column.role],
+            _("result") if self.is_result(section) else ROLE_LABELS[self.role(column)],
         ]
         if column.missing_count:
             parts.append(_("{count:,} missing", count=column.missing_count))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionRange, QPoint, Qt
+from PySide6.QtCore import QItemSelectionRange, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -25,6 +25,7 @@ from workbench.panels.data.editor import SORTING, WORK_PER_WORD, Editor, copying
 from workbench.panels.data.view import TableView
 
 MOST_COPIED_CELLS = 50_000
+REMARK_MS = 10_000
 
 
 class DataPanel(QWidget):
@@ -42,11 +43,17 @@ class DataPanel(QWidget):
         self.column_button = self._menu_button(_("Column"), self._fill_column_menu)
         self.missing_button = self._menu_button(_("Missing values"), self._fill_missing_menu)
         self.results_button = self._menu_button(_("Add results as columns"), self._fill_results_menu)
+        self._remark_clock = QTimer(self, singleShot=True, interval=REMARK_MS)
+        self._remark_clock.timeout.connect(lambda: self._say(""))
         self._lay_out()
         self._connect()
         self._show_table()
         self._show_results()
         self._show_selection()
+
+    def show_target(self, name: str | None) -> None:
+        """The column that the open lesson takes as its target."""
+        self.model.show_target(name)
 
     def _lay_out(self) -> None:
         buttons = self.rows_button, self.column_button, self.missing_button, self.results_button
@@ -132,12 +139,14 @@ class DataPanel(QWidget):
         self.size_label.setText(tr(size if table.columns else _("This lesson uses no table.")))
 
     def _say(self, text: str, is_refusal: bool = False) -> None:
-        """A refusal also takes the room of the table's size, until the next edit."""
+        """It takes the room of the table's size for a while."""
         self.remark.say("" if is_refusal else text)
         self.refusal.say(text if is_refusal else "")
         self.remark.setHidden(is_refusal)
-        self.size_label.setHidden(is_refusal)
+        self.size_label.setHidden(bool(text))
         self.refusal.setVisible(is_refusal)
+        if text:
+            self._remark_clock.start()
 
     def _ranges(self) -> list[QItemSelectionRange]:
         selection = self.view.selectionModel().selection()
@@ -170,7 +179,8 @@ class DataPanel(QWidget):
         self._commands.fill_column_menu(menu, chosen)
 
     def _fill_missing_menu(self, menu: QMenu) -> None:
-        used = [each for each in self.model.table.columns if each.role == "feature" and each.type != "text"]
+        model = self.model
+        used = [each for each in model.table.columns if model.role(each) == "feature" and each.type != "text"]
         menu.addAction(tr(_("In every feature"))).setEnabled(False)
         self._commands.fill_missing_menu(menu, used)
 
@@ -251,6 +261,7 @@ class DataPanel(QWidget):
         self.view.clearSelection()
         self._is_selecting = False
         self.model.show_order(order, sorted_by)
+        self.view.fit_columns()
         self.view.scrollToTop()
 
     def _go_to_spare_row(self) -> None:

@@ -50,7 +50,7 @@ class Header(QHeaderView):
         )
         sorted_by = self._model.sorted_by
         if sorted_by and sorted_by[0] == self._model.columns[section].name:
-            name = f"{'▼' if sorted_by[1] else '▲'} {name}"
+            detail = f"{'▼' if sorted_by[1] else '▲'} {detail}"
         return name, detail
 
     def sizeHint(self) -> QSize:
@@ -58,8 +58,8 @@ class Header(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         palette, column = self.palette(), self._model.columns[section]
-        is_special = self._model.is_result(section) or column.role == "target"
-        ink = palette.placeholderText() if column.role == "ignored" else palette.windowText()
+        is_special = self._model.is_result(section) or self._model.role(column) == "target"
+        ink = palette.placeholderText() if self._model.role(column) == "ignored" else palette.windowText()
         painter.fillRect(rect, palette.window())
         painter.setPen(QColor(current_theme().faint))
         painter.drawPolyline([rect.bottomLeft(), rect.bottomRight(), rect.topRight()])

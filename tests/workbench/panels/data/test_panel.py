@@ -140,6 +140,13 @@ def test_missing_values_are_made_and_filled(user):
     assert user.shown(0) == [*"3212"]
 
 
+def test_the_lessons_target_is_shown_and_not_filled_as_a_feature(user):
+    user.panel.show_target("size")
+    assert user.view.header.lines(0)[1] == "ratio · target · 1 missing"
+    user.choose(user.panel.missing_button, "Fill with the commonest value")
+    assert user.table is TABLE
+
+
 def test_a_sort_by_a_result_follows_new_results(user):
     user.document.set_results([Column.of_numbers("score", [4, 3, 2, 1])])
     user.click_header(2)
