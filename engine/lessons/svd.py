@@ -9,10 +9,10 @@ from engine.algorithms.decomposition.svd import Singular, dense_svd, left_over
 from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.data.table import Column, Table
-from engine.errors import InputError
+from engine.errors import Fix, InputError
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Integer
-from engine.runtime.reporting import inform
+from engine.runtime.reporting import inform, warn
 from engine.stages.canvas import Canvas, canvas
 from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
 from engine.text import _
@@ -22,6 +22,7 @@ from engine.views.matrix import matrix_plot
 from engine.views.spectrum import loss_plot, spectrum_plot
 
 MOST_WORK = 2 * 10**10  # long side times short side squared
+LOPSIDED = 100  # times the median range of a column
 
 Rank = Annotated[
     int,
@@ -41,6 +42,15 @@ def singular(points: Prepared) -> Singular:
     refuse_above(MOST_WORK // d**2 if d**3 <= MOST_WORK else math.isqrt(MOST_WORK // d), n)
     if not points.x.any():
         raise InputError(_("Every value is 0, so there is nothing to decompose. Choose other features."))
+    ranges = np.ptp(points.x, axis=0)
+    if 0 < LOPSIDED * np.median(ranges) < ranges.max():
+        warn(
+            _(
+                "“{name}” varies far more than most columns, so it rules the first layers.",
+                name=points.encoder.names[ranges.argmax()],
+            ),
+            Fix(_("Standardise"), {"scale": "standard"}),
+        )
     return dense_svd(points.x)
 
 

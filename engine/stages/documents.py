@@ -182,7 +182,7 @@ def classes(corpus: Corpus, target: Column | None) -> Groups | None:
     if target is None or target is corpus.column or not target.has_at_most(MOST_GROUPS):
         return None
     codes, names = target.categories(corpus.rows)
-    return Groups(codes, names, rest=_("missing")) if names else None
+    return Groups(codes, names, rest=_("missing"), title=target.name) if names else None
 
 
 DOCUMENTS = (target, text_column, unpruned, corpus, weights, classes)

@@ -27,6 +27,7 @@ class Groups:
     names: Sequence[str] = ()  # none: no legend entries
     palette: Palette = "class"
     rest: str = ""
+    title: str = ""  # leads the legend when the names are only numbers
 
 
 @dataclass(frozen=True, eq=False)

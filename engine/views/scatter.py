@@ -65,7 +65,7 @@ def colour_by(column: Column | None, rows: Ints) -> Colour:
     if not column.is_coded and not column.has_at_most(MOST_GROUPS // 2):
         return Shades(column.values[rows], column.name)
     codes, names = column.categories(rows)
-    return Groups(codes, names if len(names) <= MOST_GROUPS else (), rest=_("missing"))
+    return Groups(codes, names if len(names) <= MOST_GROUPS else (), rest=_("missing"), title=column.name)
 
 
 def scatter(

@@ -10,7 +10,7 @@ from engine.text import _
 from engine.views import Axis, Plot, Shades
 from workbench.language import tr
 from workbench.plots.frame import Scale
-from workbench.plots.layers.base import Swatch
+from workbench.plots.layers.base import HEADING, Swatch
 from workbench.plots.layers.image import to_image
 from workbench.plots.palette import faded, scheme_colours, shade_limits, tint
 from workbench.plots.style import Style, fitted
@@ -60,7 +60,7 @@ class Header:
         caption = tr(plot.caption)
         self.caption = self.font.wrap(caption, width, 1 if rows < 12 else 2 if rows < 24 else 3)
         self.is_cut = self.title != tr(plot.title) or any(line.endswith("…") for line in self.caption)
-        self.entries: list[tuple[float, int, str, Swatch | None]] = []  # left, row, name, swatch
+        self.entries: list[tuple[float, int, str, Swatch]] = []  # left, row, name, swatch
         self._flow(legend, 2 if rows < 19 else 3 if rows < 34 else 4)
         self._top = bounds.top() + (self.title_font.height + 1) * bool(self.title)
         self._corner = QPointF(
@@ -75,8 +75,8 @@ class Header:
             else:
                 self.height += (row + 1) * self.font.height
 
-    def _swatch_width(self, swatch: Swatch | None) -> float:
-        return 0.0 if swatch is None else (16 if swatch.kind == "line" else 10) * self.style.scale
+    def _swatch_width(self, swatch: Swatch) -> float:
+        return {"none": 0, "line": 16}.get(swatch.kind, 10) * self.style.scale
 
     def _flow(self, legend: dict[str, Swatch], most_rows: int) -> None:
         """Long names are shortened, and then the last entries counted, until the rows suffice."""
@@ -100,7 +100,7 @@ class Header:
             left, row, _text, _swatch = self.entries.pop()
             more = tr(_("+{count} more", count=len(legend) - len(self.entries)))
             if not left or left + self.font.width(more) <= width:
-                self.entries.append((left, row, more, None))
+                self.entries.append((left, row, more, HEADING))
                 return
 
     def paint(self, painter: QPainter) -> None:
@@ -112,10 +112,10 @@ class Header:
             self.font.draw(painter, line, left, self._top + (row + 0.5) * step)
         for offset, row, text, swatch in self.entries:
             box = QRectF(offset, row * step, self._swatch_width(swatch), step).translated(self._corner)
-            if swatch is not None:
+            if is_entry := swatch is not HEADING:
                 paint_swatch(painter, self.style, swatch, box)
-            painter.setPen(QColor(theme.ink if swatch else theme.muted))
-            self.font.draw(painter, text, box.right() + 4 * bool(swatch), box.center().y())
+            painter.setPen(QColor(theme.ink if is_entry else theme.muted))
+            self.font.draw(painter, text, box.right() + 4 * is_entry, box.center().y())
 
 
 class ColourBar:

@@ -228,3 +228,9 @@ def test_a_long_match_is_shown_from_just_before_the_word():
     assert excerpt("很久以前" * 30 + "苹果熟了", ["苹果"]) == "…很久以前很久以前苹果熟了"
     assert excerpt("a short text that ends with oil", ["oil"]).startswith("a short")
     assert excerpt(filler, []) == excerpt(filler, ["oil"]) == filler.strip()
+
+
+def test_svd_points_out_a_column_that_drowns_the_others():
+    penguins = engine.sample("penguins")
+    assert any("“body mass” varies" in notice for notice in engine.run("svd", penguins).notices)
+    assert not any("varies" in notice for notice in engine.run("svd", penguins, scale="standard").notices)

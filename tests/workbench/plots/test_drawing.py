@@ -144,6 +144,12 @@ def test_a_long_name_on_the_upright_axis_takes_two_lines(user):
     assert {text.replace("\n", " ") for text in texts} == set(names) != set(texts)
 
 
+@pytest.mark.parametrize(("names", "heading"), [(["0", "1"], ["survived:"]), (["no", "yes"], [])])
+def test_a_legend_of_bare_numbers_is_led_by_its_column(user, names, heading):
+    user.canvas.show_plot(plot(Points([0, 1], [0, 1], colour=Groups(np.arange(2), names, title="survived"))))
+    assert [entry[2] for entry in user.canvas.arrangement.header.entries] == heading + names
+
+
 def test_a_long_legend_stays_above_the_data_and_counts_what_it_leaves_out(user):
     names = [f"很长的类别名称 {n}" for n in range(40)]
     user.canvas.resize(260, 170)

@@ -53,7 +53,7 @@ def standing_on_zero(extent: Extent | None) -> Extent | None:
 class Swatch:
     """How a legend entry looks."""
 
-    kind: str  # "point", "line" or "patch"
+    kind: str  # "point", "line", "patch", or "none" for a heading
     colour: int
     opacity: float = 1.0
     shape: str = "circle"
@@ -61,6 +61,9 @@ class Swatch:
     outlined: bool = False
     dash: str = "solid"
     width: float = 2.0
+
+
+HEADING = Swatch("none", 0)
 
 
 class Layer(Generic[M]):
@@ -125,6 +128,9 @@ class Layer(Generic[M]):
     def legend(self) -> Iterator[tuple[str, Swatch]]:
         colour, codes = self.mark.colour, self.inks.codes
         if isinstance(colour, Groups) and codes is not None:
+            named = list(filter(None, colour.names))
+            if colour.title and named and all(name.lstrip("-").replace(".", "").isdigit() for name in named):
+                yield f"{tr(colour.title)}:", HEADING
             swatches = map(self.swatch, range(1, len(self.inks.colours)))
             yield from zip(map(tr, colour.names), cycle(swatches))
             if colour.rest and not codes.all():
