@@ -104,9 +104,8 @@ class LineGrip(Grip):
 
     def _line(self, frame: Frame) -> QLineF:
         other = frame.y if self.upright else frame.x
-        ends = np.clip(
-            other.pixels(flatten(other.axis, self.handle.span)), *sorted((other.start, other.stop))
-        )
+        first, last = sorted((other.start, other.stop))
+        ends = other.pixels(flatten(other.axis, self.handle.span)).clip(first, last)
         (low, high), at = sorted(ends.tolist()), self._scale(frame).pixel(self.position)
         return QLineF(at, low, at, high) if self.upright else QLineF(low, at, high, at)
 

@@ -36,7 +36,7 @@ def gamma_terms(values: Floats) -> tuple[Floats, float]:
 def _dirichlets(tallies: Floats, prior: float, axis: int) -> tuple[Floats, Floats, float]:
     """The posteriors Dirichlet(prior + tallies), their exp E[ln p], and their summed KL from the prior."""
     posterior = tallies + prior
-    totals, size = np.einsum(posterior, [0, 1], [1 - axis]), posterior.shape[axis]
+    totals, size = posterior.sum(axis=axis), posterior.shape[axis]
     (of_parts, log_parts), (of_totals, log_totals) = gamma_terms(posterior.ravel()), gamma_terms(totals)
     mean_logs = of_parts.reshape(posterior.shape) - np.expand_dims(of_totals, axis)
     of_prior = totals.size * (lgamma(size * prior) - size * lgamma(prior))
