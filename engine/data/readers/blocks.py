@@ -77,9 +77,12 @@ class BlockParser:
 
     def _zero_padded(self, letters: Ints, is_separator: np.ndarray) -> set[int]:
         """The columns in which some cell starts like 007, which pandas would read as 7."""
-        before = np.concatenate([[np.uint8(ord("\n"))], letters[:-2]])
-        starts = (before <= ord('"')) | (before == ord(self.separator))
-        places = np.flatnonzero(starts & (letters[:-1] == ord("0")) & (letters[1:] - np.uint8(ord("0")) < 10))
+        follows_break = letters[:-2] <= ord('"')
+        follows_break |= is_separator[:-2]
+        is_leading_zero = letters[:-1] == ord("0")
+        is_leading_zero[1:] &= follows_break
+        places = np.flatnonzero(is_leading_zero)
+        places = places[letters[places + 1] - np.uint8(ord("0")) < 10]
         if len(places) == 0:
             return set()
         separators = np.flatnonzero(is_separator)

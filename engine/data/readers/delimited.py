@@ -84,7 +84,7 @@ def _grid(data: bytes, dialect: Dialect, reading: Reading) -> Grid:
     head_end = _record_end(data, 0, max(EDGE_BYTES, 20 * _line_end(data, 0)), dialect)
     head = _irregular(_tidied(data[:head_end], dialect), dialect)
     parser = BlockParser.like(head, dialect.separator, dialect.quotes, reading.options)
-    require_size(data.count(b"\n") - 1, parser.width)
+    require_size(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - 1, parser.width)
     spans = list(
         pairwise(_cuts(data, head_end, max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * parser.width), dialect))
     )

@@ -91,6 +91,8 @@ class Cells:
         """With the cells emptied whose strings are not marked."""
         if kept.all():
             return self
+        if not kept.any():
+            return Cells.of_numbers(self.numbers)
         recode = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.int32)
         strings = [self.strings[code] for code in np.flatnonzero(kept).tolist()]
         return Cells(recode[self.codes], strings, self.numbers)
