@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.arrays import Floats
 
-BLOCK_ROWS = 4096
+BLOCK_CELLS = 16_384  # stays in the cache, and is too small for BLAS to wait on a second, busy core
+MOST_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Components:
 
 def _centred(x: Floats, mean: Floats) -> Iterator[Floats]:
     """Centring a block at a time keeps the digits of data far from zero, with no copy of x."""
-    return (x[start : start + BLOCK_ROWS] - mean for start in range(0, len(x), BLOCK_ROWS))
+    d = len(mean)
+    rows = min(max(BLOCK_CELLS // d, 4 * d), MOST_BLOCK_ROWS)  # a wide block must outweigh its d x d product
+    return (x[start : start + rows] - mean for start in range(0, len(x), rows))
 
 
 def principal_components(x: Floats, count: int | None = None) -> Components:
@@ -37,7 +40,7 @@ def principal_components(x: Floats, count: int | None = None) -> Components:
     from scipy.linalg import eigh
 
     n, d = x.shape
-    mean = np.ones(n) @ x / n  # several times quicker than x.mean(axis=0) on a tall matrix
+    mean = np.einsum("nd->d", x) / n  # several times quicker than x.mean(axis=0) on a tall matrix
     if d <= n:
         product = sum((block.T @ block for block in _centred(x, mean)), np.zeros((d, d)))
     else:
