@@ -9,10 +9,10 @@ from engine.data.sources import Source, entry
 from engine.data.table import Table
 from engine.errors import InputError
 from engine.project.atomic import replacing
-from engine.project.file import SUFFIX, save_project
+from engine.project.file import save_project
 from engine.project.file.values import to_json
 from engine.project.running import run_of
-from engine.project.value import Project
+from engine.project.value import SUFFIX, Project
 from engine.runtime.fields import fields_of
 from engine.runtime.parameters import Parameter, resolve
 from engine.runtime.runner import Run

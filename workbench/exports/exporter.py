@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
-from engine.project.script import data_path
 from engine.project.value import Scene
 from engine.runtime.fields import Field
 from engine.runtime.syllabus import TITLES
@@ -135,12 +134,13 @@ class Exporter:
         self._export(_("Export a report"), _("Scenes"), REPORTS, "report:scenes_report", scenes)
 
     def script(self) -> None:
+        from engine.project.script import data_path  # the file format is not needed at start-up
+
         project, kinds = self.document.project, {".py": _("Python script")}
         name = f"{project.lesson.replace('-', '_')}_lesson"
         path = ask_path(self.window, self.workspace.preferences, _("Export as Python"), name, kinds)
         has_own_data = project.dataset is not None and project.dataset.source is None
-        # Whoever replaces a script replaces its data too.
-        if path and (not has_own_data or path.exists() or may_replace(self.window, data_path(path))):
+        if path and (not has_own_data or may_replace(self.window, data_path(path))):
             self._start(path, "jobs:script", project)
 
     def _has_result(self) -> bool:

@@ -2,9 +2,10 @@
 
 import base64
 import html
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -12,9 +13,11 @@ from PySide6.QtSvg import QSvgRenderer
 
 from engine.text import _
 from engine.views import Plot, Sheet, Viewport, Worked, figure
+from engine.views.marks import Values
 from workbench import typeset
 from workbench.language import language, tr
 from workbench.plots.figure import SCREEN_DPI, figure_image
+from workbench.plots.style import Lettering
 from workbench.style import tint
 from workbench.theme import LIGHT
 
@@ -23,8 +26,12 @@ PLOT_HEIGHT = 420
 FORMULA_SIZE = 15
 PRINT_SHARPNESS = 4
 MOST_ROWS = 60
-MOST_COLUMNS = 12
+MOST_COLUMNS = 30
 MOST_LETTERS = 300  # of a cell
+LONGEST_WORD = 24
+LONG_WORD = re.compile(rf"\S{{{LONGEST_WORD}}}(?=\S)")
+CELL_LETTERING = Lettering(12, bold=True)
+CELL_PADDING = 20
 
 # Qt's text engine, which prints the PDF, understands these rules too.
 STYLE = f"""
@@ -54,10 +61,6 @@ p {{ overflow-wrap: anywhere; }}
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def _escaped(text: str) -> str:
-    return html.escape(tr(text))
-
-
 def _address(kind: str, data: bytes) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
@@ -70,13 +73,39 @@ def _png_address(image: QImage) -> str:
 
 def _cell(value: Any) -> str:
     text = tr(figure(value))
-    return html.escape(text if len(text) <= MOST_LETTERS else text[:MOST_LETTERS] + "…")
+    return text if len(text) <= MOST_LETTERS else text[:MOST_LETTERS] + "…"
+
+
+class _TableColumn(NamedTuple):
+    texts: list[str]  # the heading first
+    side: str
+
+    @classmethod
+    def of(cls, heading: str, values: Values) -> "_TableColumn":
+        side = "left" if all(isinstance(value, str) for value in values) else "right"
+        return cls([_cell(value) for value in (heading, *values)], side)
+
+    @property
+    def least_width(self) -> float:
+        words = (word[:LONGEST_WORD] for text in self.texts for word in text.split())
+        return max(map(CELL_LETTERING.width, words), default=0) + CELL_PADDING
+
+
+def _page_wide(columns: Sequence[_TableColumn]) -> list[list[_TableColumn]]:
+    """A table in parts that fit across the page. Each repeats the first column."""
+    parts = [list(columns[:2])]
+    for column in columns[2:]:
+        if sum(each.least_width for each in (*parts[-1], column)) > WIDTH:
+            parts.append([columns[0]])
+        parts[-1].append(column)
+    return parts
 
 
 class Markup:
     def __init__(self, title: str, for_print: bool) -> None:
         self.title, self.for_print = tr(title), for_print
         self._parts: list[str] = []
+        self.earlier_chapters: list[str] = []  # printed one at a time, so that few pictures are in memory
         self.heading(title, 1)
 
     def html(self) -> str:
@@ -84,50 +113,40 @@ class Markup:
             f'<!DOCTYPE html>\n<html lang="{language()}"><head><meta charset="utf-8">\n'
             f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{_escaped(self.title)}</title>\n"
+            f"<title>{self._escaped(self.title)}</title>\n"
             f"<style>{STYLE}{'' if self.for_print else BROWSER_STYLE}</style></head><body>\n"
             + "\n".join(self._parts)
             + "\n</body></html>\n"
         )
 
-    def heading(self, text: str, level: int, new_page: bool = False) -> None:
-        style = ' style="page-break-before: always"' if new_page else ""
-        self._parts.append(f"<h{level}{style}>{_escaped(text)}</h{level}>")
+    def start_page(self) -> None:
+        if self.for_print:
+            self.earlier_chapters.append(self.html())
+            self._parts = []
+
+    def heading(self, text: str, level: int) -> None:
+        self._parts.append(f"<h{level}>{self._escaped(text)}</h{level}>")
 
     def paragraph(self, text: str, look: str = "plain") -> None:
         if text:
-            self._parts.append(f'<p class="{look}">{_escaped(text)}</p>')
+            self._parts.append(f'<p class="{look}">{self._escaped(text)}</p>')
 
     def bullets(self, texts: Iterable[str]) -> None:
-        self._parts.append(f"<ul>{''.join(f'<li>{_escaped(text)}</li>' for text in texts)}</ul>")
+        self._parts.append(f"<ul>{''.join(f'<li>{self._escaped(text)}</li>' for text in texts)}</ul>")
 
     def pairs(self, lines: Iterable[tuple[str, str]]) -> None:
         rows = (
-            f'<tr><td class="muted">{_escaped(name)}</td><td>{_escaped(value)}</td></tr>'
+            f'<tr><td class="muted">{self._escaped(name)}</td><td>{self._escaped(value)}</td></tr>'
             for name, value in lines
         )
         self._parts.append(f"<div><table>{''.join(rows)}</table></div>")
 
     def sheet(self, sheet: Sheet) -> None:
         self.paragraph(sheet.caption, "muted")
-        columns = {name: values[:MOST_ROWS] for name, values in islice(sheet.columns.items(), MOST_COLUMNS)}
-        if not columns:
-            return
-        sides = [
-            "left" if all(isinstance(value, str) for value in values) else "right"
-            for values in columns.values()
-        ]
-
-        def row(tag: str, cells: Iterable[Any]) -> str:
-            pairs = zip(sides, cells, strict=True)
-            return (
-                "<tr>"
-                + "".join(f'<{tag} align="{side}">{_cell(cell)}</{tag}>' for side, cell in pairs)
-                + "</tr>"
-            )
-
-        body = "\n".join(row("td", cells) for cells in zip(*columns.values(), strict=True))
-        self._parts.append(f"<div><table><thead>{row('th', columns)}</thead>\n{body}</table></div>")
+        shown = islice(sheet.columns.items(), MOST_COLUMNS)
+        columns = [_TableColumn.of(heading, values[:MOST_ROWS]) for heading, values in shown]
+        for part in (_page_wide(columns) if self.for_print else [columns]) if columns else ():
+            self._table(part)
         if len(sheet) > MOST_ROWS:
             self.paragraph(
                 _("The first {shown} of {count:,} rows.", shown=MOST_ROWS, count=len(sheet)), "muted"
@@ -138,11 +157,25 @@ class Markup:
                 _("The first {shown} of {count:,} columns.", shown=MOST_COLUMNS, count=count), "muted"
             )
 
+    def _table(self, columns: Sequence[_TableColumn]) -> None:
+        def row(tag: str, index: int) -> str:
+            cells = (
+                f'<{tag} align="{side}">{self._escaped(texts[index])}</{tag}>' for texts, side in columns
+            )
+            return f"<tr>{''.join(cells)}</tr>\n"
+
+        body = "".join(row("td", index) for index in range(1, len(columns[0].texts)))
+        self._parts.append(f"<div><table><thead>{row('th', 0)}</thead>{body}</table></div>")
+
+    def _escaped(self, text: str) -> str:
+        """On paper no word or number is cut, so a very long one is given places to break."""
+        return html.escape(LONG_WORD.sub("\\g<0>\u200b", tr(text)) if self.for_print else tr(text))
+
     def plot(self, plot: Plot, viewport: Viewport | None) -> None:
         dpi = SCREEN_DPI * (3 if self.for_print else 2)
         address = _png_address(figure_image([plot], WIDTH, PLOT_HEIGHT, dpi=dpi, viewports=[viewport]))
         size = f'width="{WIDTH}" height="{PLOT_HEIGHT}"'
-        self._parts.append(f'<p><img src="{address}" {size} alt="{_escaped(plot.title)}"></p>')
+        self._parts.append(f'<p><img src="{address}" {size} alt="{self._escaped(plot.title)}"></p>')
 
     def working(self, working: Sequence[Worked]) -> None:
         page = typeset.page(working, language(), LIGHT.ink, FORMULA_SIZE, WIDTH)

@@ -41,7 +41,9 @@ def scenes_report(scenes: Sequence[Scene], *, path: Path, language: str) -> list
     for number, scene in enumerate(scenes, 1):
         report.share = (number - 1) / len(scenes), 1 / len(scenes)
         heading = _("{number}. {title}", number=number, title=TITLES[scene.setup.lesson])
-        report.page.heading(heading, 2, new_page=number > 1)
+        if number > 1:
+            report.page.start_page()
+        report.page.heading(heading, 2)
         report.page.paragraph(scene.caption)
         try:
             report.add(Subject(scene.setup, scene.view), level=3, every_plot=False)

@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import InputError
-from engine.project.file import SUFFIX
-from engine.project.value import EXAMPLE, Project
+from engine.project.value import EXAMPLE, SUFFIX, Project
 from engine.text import _
 from workbench.jobs.tasks import Task
 from workbench.keeping.asking import Role, ask_path, choose

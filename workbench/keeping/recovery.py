@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from engine.data.table import new_token
-from engine.project.file import SUFFIX
+from engine.project.value import SUFFIX
 
 
 def recovery_folder() -> Path:

@@ -16,6 +16,8 @@ from engine.project.running import run_of
 from engine.project.value import SUFFIX, Project, Setup
 from engine.text import _
 
+__all__ = ["SUFFIX", "is_project", "open_project", "project_table", "save_project"]
+
 _DAMAGE = (
     Damaged,
     zipfile.BadZipFile,

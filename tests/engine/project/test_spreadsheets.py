@@ -29,7 +29,7 @@ def read_csv(path):
 
 
 def read_xlsx(path):
-    return CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def test_csv_tells_excel_its_encoding_and_keeps_every_digit(tmp_path):

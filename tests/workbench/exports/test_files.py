@@ -20,7 +20,9 @@ from engine.errors import InputError
 from engine.project.value import Dataset, Scene, Setup, ViewState
 from engine.runtime.catalogue import find_lesson
 from engine.text import _
+from engine.views import Sheet
 from workbench.exports import animation, jobs, markup, report
+from workbench.exports.printing import pdf_of
 from workbench.exports.subject import FACTS, Film, Subject
 from workbench.language import set_language, tr
 
@@ -96,6 +98,15 @@ def test_a_pdf_report_has_every_scene_to_its_end(export):
     if shutil.which("pdftotext"):
         text = normalize("NFKC", subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8"))
         assert text.count(tr(_("Worked formulas"))) == 2 and "第2幕" in text.replace(" ", "")
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
+def test_a_wide_table_is_printed_in_parts_with_every_number_whole(qapp, tmp_path):
+    page, numbers = markup.Markup("x" * 200 + "end", for_print=True), -0.1001 - np.arange(25) / 100
+    page.sheet(Sheet({f"column{index}": [number] for index, number in enumerate(numbers)}))
+    (tmp_path / "a.pdf").write_bytes(pdf_of(page))
+    words = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], encoding="utf-8").split()
+    assert {f"{number:.4f}" for number in numbers} <= set(words) and any("end" in word for word in words)
 
 
 def test_a_timeline_has_a_frame_for_each_step_unless_it_says_otherwise(export, monkeypatch):
