@@ -30,7 +30,7 @@ def main() -> int:
     given = arguments()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     # Imported here, since each worker process imports this module afresh.
-    from engine.project.value import Setup
+    from engine.project.value import Setup, ViewState
     from engine.runtime.syllabus import TITLES
     from workbench.app import Shell, application, passing_preferences
 
@@ -69,6 +69,7 @@ def main() -> int:
             live.look(plots=None)
         for preset in () if given.file or given.no_presets else picture.outline.presets:
             document.reset(start.showing(Setup(lesson, preset.data, preset.settings)))
+            live.restore(ViewState(plots=preset.plots))
             save(f"{lesson}--{preset.id}")
     shell.close()
     return 0

@@ -1,6 +1,6 @@
 """Words for the user: English strings that remember how to be translated."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -28,7 +28,7 @@ class Message(str):
         return partial(Message, **self.arguments), (self.template,)
 
 
-_ = Message
+_: Callable[..., str] = Message
 
 
 def listing(items: Iterable[str], most: int = 6) -> str:

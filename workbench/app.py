@@ -30,7 +30,7 @@ from workbench.language import language, set_language
 from workbench.style import apply_theme, icon
 from workbench.theme import THEMES
 from workbench.widgets import make
-from workbench.window import MainWindow
+from workbench.window import FIRST_LOOK, MainWindow
 from workbench.workspace import Workspace
 
 SCREENSHOT_SIZE = (1280, 720)
@@ -67,14 +67,20 @@ class Shell(QObject):
     """The application while it runs. With a `size`, it is unattended: no autosave, no remembered layout."""
 
     def __init__(
-        self, preferences: QSettings, size: tuple[int, int] | None = None, language: str = ""
+        self,
+        preferences: QSettings,
+        size: tuple[int, int] | None = None,
+        language: str = "",
+        lesson: str = Project.lesson,
     ) -> None:
         super().__init__()
         self.preferences, self._size = preferences, size
         self._named_language = language  # on the command line; it holds until another is chosen
         self.workspace = Workspace(preferences)
+        self.workspace.document.reset(Project(lesson))  # the worker starts on it while the window is built
         self.keeper = Keeper(self.workspace, None, autosave=size is None)
         self.keeper.opened.connect(self.workspace.remember)
+        self.keeper.saved.connect(self.workspace.remember)
         self.keeper.failed.connect(self.workspace.complained)
         self._qt_words = QTranslator(self)
         # Qt objects must not be freed by a collection that happens to run on a worker link's thread.
@@ -82,7 +88,6 @@ class Shell(QObject):
         self._collector = QTimer(self, interval=COLLECT_MS)
         self._collector.timeout.connect(_collect)
         self._collector.start()
-        self.workspace.live.worker.wake()
         saved = preferences.value("geometry"), preferences.value("docks")
         self.window = self._build(
             saved if size is None and all(isinstance(each, QByteArray) for each in saved) else None
@@ -126,6 +131,8 @@ class Shell(QObject):
         if self._size:
             window.is_unattended = True
         window.preference_chosen.connect(self._prefer, Qt.ConnectionType.QueuedConnection)
+        if not (layout or self._size) and (screen.width() <= size[0] or screen.height() <= size[1]):
+            window.setWindowState(Qt.WindowState.WindowMaximized)
         window.show()
         return window
 
@@ -154,6 +161,10 @@ def _collect() -> None:
         gc.collect(due[-1])
 
 
+def _first_lesson(arguments: argparse.Namespace) -> str:
+    return arguments.lesson or (FIRST_LOOK if arguments.file else Project.lesson)
+
+
 def open_request(shell: Shell, arguments: argparse.Namespace) -> None:
     """Show the file, lesson and settings of the command line. Unattended, a failure is raised."""
     window, workspace, document = shell.window, shell.workspace, shell.workspace.document
@@ -163,11 +174,10 @@ def open_request(shell: Shell, arguments: argparse.Namespace) -> None:
             document.show_lesson(arguments.lesson)
         if arguments.set:
             document.set_parameters(dict(arguments.set))
-        workspace.live.follow_document()
 
     workspace.lesson_was_named = bool(arguments.lesson)
     if not arguments.file:
-        document.reset(Project(arguments.lesson or Project.lesson).with_settings(dict(arguments.set)))
+        document.set_parameters(dict(arguments.set))
         return
     for opener in (window.importer, shell.keeper):
         opener.opened.connect(set_up, Qt.ConnectionType.SingleShotConnection)
@@ -176,7 +186,9 @@ def open_request(shell: Shell, arguments: argparse.Namespace) -> None:
 
 def screenshot(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        shell = Shell(passing_preferences(folder), SCREENSHOT_SIZE, arguments.language or "")
+        shell = Shell(
+            passing_preferences(folder), SCREENSHOT_SIZE, arguments.language or "", _first_lesson(arguments)
+        )
         try:
             failures: list[str] = []
             shell.window.importer.failed.connect(failures.append)
@@ -205,7 +217,7 @@ def launch(arguments: argparse.Namespace) -> int:
     if arguments.screenshot:
         return screenshot(arguments)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    shell = Shell(QSettings(), language=arguments.language or "")
+    shell = Shell(QSettings(), language=arguments.language or "", lesson=_first_lesson(arguments))
     open_request(shell, arguments)
     if arguments.present:
         shell.window.toggle_presenting()

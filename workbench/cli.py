@@ -1,6 +1,7 @@
 """The command line: open the window, or list, describe and run without one."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -83,6 +84,8 @@ def _require_display(arguments: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a name must not stop the work
+        sys.stdout.reconfigure(errors="backslashreplace")
     is_headless = bool(words) and words[0] in SUBCOMMANDS
     arguments = headless_parser().parse_args(words) if is_headless else window_parser().parse_args(words)
     try:

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import os
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -174,7 +175,7 @@ def _write_outputs(arguments: argparse.Namespace, project: Project, run: Run) ->
     if arguments.rows:
         from engine.project.spreadsheets import write_table
 
-        write_table(_with_results(run), arguments.rows)
+        write_table(_with_results(run), arguments.rows, arguments.language)
     if arguments.figure:
         _write_figure(run, Path(arguments.figure))
     if arguments.save:
@@ -184,7 +185,8 @@ def _write_outputs(arguments: argparse.Namespace, project: Project, run: Run) ->
     if arguments.script:
         from engine.project.script import write_script
 
-        write_script(project, arguments.script)
+        if beside := write_script(project, arguments.script, arguments.language):
+            print(tr(_("The script reads its data from “{path}”.", path=str(beside))), file=sys.stderr)
 
 
 def _with_results(run: Run) -> Table:

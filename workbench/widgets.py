@@ -81,6 +81,7 @@ def icon_button(
     button = make(QToolButton, toolTip=tooltip(text), accessibleName=tr(text))
     button.setIcon(icon(name))
     button.setIconSize(QSize(size, size))
+    button.setFixedSize(size + 8, size + 8)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if clicked:
         button.clicked.connect(lambda: clicked())

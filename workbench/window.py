@@ -97,6 +97,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._enable_keys)
         self.workspace.scenes.moved_on.connect(self._enable_keys)
         self.workspace.sweep_wanted.connect(self._sweep)
+        self.workspace.live.picture_changed.connect(self._show_target)
 
     @property
     def is_settled(self) -> bool:
@@ -152,7 +153,7 @@ class MainWindow(QMainWindow):
         if len(history) == 1 and history[0][0] == Project() and not self.workspace.lesson_was_named:
             self.document.show_lesson(FIRST_LOOK)
         if self.document.project.lesson == FIRST_LOOK and not self.presenting:
-            self.docks.reveal("data")
+            self.docks.reveal("data", share_of_height=0.26)
 
     def _refuse_file(self, message: str) -> None:
         self.stage.complain(message, about_reading=self.importer.can_retry)
@@ -223,6 +224,9 @@ class MainWindow(QMainWindow):
         self._escape.setEnabled(self.presenting)
         for shortcut in self._clicker:
             shortcut.setEnabled(self.presenting or self.workspace.scenes.current is not None)
+
+    def _show_target(self) -> None:
+        self.data.show_target(self.stage.data_bar.target)
 
     def _show_title(self) -> None:
         name = Path(self.keeper.path).stem + " – " if self.keeper.path else ""

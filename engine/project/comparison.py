@@ -152,7 +152,9 @@ def in_live_colours(plot: Plot, pinned: Run, live: Run) -> Plot:
             and colour.palette == "cluster"
             and colour.codes.max(initial=0) < len(match)
         ):
-            return replace(colour, codes=np.append(match, -1)[colour.codes], names=())
+            name_of = dict(zip(match.tolist(), colour.names, strict=False))
+            names = [name_of.get(code, "") for code in range(match.max() + 1)] if name_of else []
+            return replace(colour, codes=np.append(match, -1)[colour.codes], names=names)
         return hues.get(colour, colour) if isinstance(colour, str) else colour
 
     return replace(plot, marks=[replace(mark, colour=recoloured(mark.colour)) for mark in plot.marks])

@@ -9,7 +9,7 @@ from typing import Any
 from engine.data.table import Column, Table
 from engine.errors import InputError, Notice
 from engine.project.running import run_of
-from engine.project.value import Scene, Setup
+from engine.project.value import Scene, Setup, ViewState
 from engine.runtime.catalogue import find_lesson
 from engine.runtime.reporting import listener
 from engine.runtime.sweeps import numeric_facts, varied
@@ -40,6 +40,7 @@ def lecture_scenes(lessons: Sequence[str]) -> list[Scene]:
         Scene(
             _("{title} — {claim}", title=preset.title, claim=preset.claim),
             Setup(name, preset.data, preset.settings),
+            ViewState(plots=preset.plots),
         )
         for name in lessons
         for preset in find_lesson(name).presets

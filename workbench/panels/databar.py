@@ -43,7 +43,7 @@ class DataBar(QWidget):
         self.picker.setMenu(self.menu)
         self.form = Form(with_tools=False, across=True)
         workspace.bind(self.form)
-        self.tool = Combo(_("Mouse tool"), 7)
+        self.tool = Combo(_("Mouse tool"), 9)
         self.tool.offer({name: text for name, (_icon, text) in TOOLS.items()}, "select")
         for index, (name, _text) in enumerate(TOOLS.values()):
             self.tool.setItemIcon(index, icon(name))
@@ -56,7 +56,7 @@ class DataBar(QWidget):
         self.brush.setToolTip(tooltip(_("The class to paint. Type a name for a new one.")))
         self.tool.currentIndexChanged.connect(self._change_tool)
         self.brush.currentTextChanged.connect(self._announce_tool)
-        layout = row(self.picker, self.form, self.tool, self.brush, margin=4, spacing=8)
+        layout = row(self.picker, self.form, self.brush, self.tool, margin=4, spacing=8)
         layout.setStretch(0, 3)
         layout.setStretch(1, 6)
         layout.setAlignment(Qt.AlignmentFlag.AlignLeft)

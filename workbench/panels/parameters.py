@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from engine.data.sources import entry
-from engine.project.value import Setup
+from engine.project.value import Setup, ViewState
 from engine.runtime.fields import Field, fields_of
 from engine.runtime.parameters import resolve
 from engine.text import _
@@ -87,6 +87,7 @@ class ParametersPanel(QWidget):
         preset = picture.outline.presets[index]
         project = self.document.project.showing(Setup(picture.outline.lesson, preset.data, preset.settings))
         self.document.commit(project, _("Try this"))
+        self.workspace.live.restore(ViewState(plots=preset.plots))
 
     def _generate(self, name: str, value: Any, ongoing: bool) -> None:
         source = self.document.source

@@ -57,7 +57,7 @@ class Slot(QStackedWidget):
         super().__init__(area)
         self.title = ""
         self.cell: Cell | None = None
-        self.held = False
+        self.held = self.is_compared = False
         self.canvas, self.placard = PlotCanvas(area.theme), Placard()
         self.addWidget(self.canvas)
         self.addWidget(self.placard)
@@ -67,7 +67,7 @@ class Slot(QStackedWidget):
         self.maximiser.setParent(self.canvas)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.maximiser.setGeometry(self.width() - 22, 2, 20, 20)
+        self.maximiser.move(self.width() - 23, 2)
 
 
 class PlotArea(QWidget):
@@ -144,7 +144,7 @@ class PlotArea(QWidget):
         self.placard.setVisible(not titles)
         while len(self.slots) < len(titles):
             self.slots.append(self._new_slot())
-        if titles != self.titles:
+        if titles != self.titles or not self.live.holding:
             self.titles = titles
             self._arrange()
         for title, slot in zip(titles, self.slots, strict=False):
@@ -180,7 +180,9 @@ class PlotArea(QWidget):
     def _fill(self, slot: Slot, title: str, cell: Cell | None) -> None:
         hold = self.live.holding
         moved = title != slot.title and CANVAS not in (title, slot.title)
-        if cell is slot.cell and not (self._restoring or moved or (slot.held and not hold)):
+        recaptioned = PINNED in self.titles or slot.is_compared
+        slot.is_compared = PINNED in self.titles
+        if cell is slot.cell and not (self._restoring or moved or recaptioned or (slot.held and not hold)):
             return
         slot.title, slot.cell, slot.held = title, cell, hold
         slot.setCurrentWidget(slot.canvas if cell and cell.plot else slot.placard)
@@ -236,7 +238,9 @@ class PlotArea(QWidget):
 
     def _arrange(self) -> None:
         self.placard.setGeometry(self.rect())
-        places = arrangement(len(self.titles), self.width(), self.height(), PINNED in self.titles)
+        plots = [cell.plot for title in self.titles if (cell := self.live.cells.get(title))]
+        alike = PINNED in self.titles or (len(plots) == 2 and all(plot and plot.equal for plot in plots))
+        places = arrangement(len(self.titles), self.width(), self.height(), alike)
         for index, slot in enumerate(self.slots):
             if index < len(self.titles):
                 slot.setGeometry(*places[index])

@@ -121,7 +121,7 @@ class ResultsPanel(QSplitter):
         quick = picture.facts if picture and not picture.refusal else []
         # The costly facts and the table wait for the controls to rest, so they give way meanwhile.
         late = [fact for fact in details.facts if fact.name not in {each.name for each in quick}]
-        is_current = self.live.details_are_current
+        is_current = self.live.details_are_current or not quick
         lines = [(fact.label, fact_text(fact)) for fact in quick if fact.name != "summary"]
         lines += [
             (fact.label, fact_text(fact) if is_current else "…") for fact in late if fact.name != "summary"
@@ -131,7 +131,7 @@ class ResultsPanel(QSplitter):
         self.facts.sheet_model.show_sheet(Sheet(columns))
         if before != columns[_("What")]:
             self.facts.fit_columns()
-            self.facts.setColumnWidth(0, min(self.facts.columnWidth(0), self.facts.width() * 2 // 3))
+            self.facts.setColumnWidth(0, min(self.facts.columnWidth(0), self.facts.width() * 11 // 20))
             self.facts.setColumnWidth(1, 20)
         self.caption.say(self.sheet.sheet_model.sheet.caption if is_current else _("updating…"))
 
