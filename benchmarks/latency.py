@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QSlider
 
 from benchmarks.measuring import chosen, duration, open_window, print_heading, print_row
 from engine.project.value import Project
@@ -40,17 +41,18 @@ def drags(shell: Shell) -> Iterator[tuple[str, list[Move]]]:
         shell.workspace.document.reset(start)
         shell.settle()
 
-    for form in (window.parameters.form, window.parameters.more):
-        for editor in [each for each in form.findChildren(NumberEditor) if not each.isHidden()]:
-            slider, name = editor.slider, editor.field.path
-            stride = max(slider.maximum() // 50, 1) * (1 if 2 * slider.value() < slider.maximum() else -1)
-            slider.setSliderDown(True)
-            yield (
-                name,
-                [partial(slider.setValue, slider.value() + stride * tick) for tick in range(1, TICKS + 1)],
-            )
-            slider.setSliderDown(False)
-            put_back()
+    def sliders() -> dict[str, QSlider]:
+        forms = window.parameters.form, window.parameters.more
+        editors = (each for form in forms for each in form.findChildren(NumberEditor))
+        return {each.field.path: each.slider for each in editors if not each.isHidden()}
+
+    for name in sliders():
+        slider = sliders()[name]
+        stride = max(slider.maximum() // 50, 1) * (1 if 2 * slider.value() < slider.maximum() else -1)
+        slider.setSliderDown(True)
+        yield name, [partial(slider.setValue, slider.value() + stride * tick) for tick in range(1, TICKS + 1)]
+        slider.setSliderDown(False)
+        put_back()
     for canvas in window.stage.plots.shown.values():
         for handle in canvas.plot.handles if canvas.plot else ():
             changes = [_handle_changes(handle, canvas.viewport(), tick) for tick in range(1, TICKS + 1)]

@@ -15,6 +15,7 @@ from engine.text import _, listing
 from engine.views import Fact, Groups, Plot, Sheet, figure, hue
 
 ABSENT = "—"
+LONGEST_COMPARED = 24  # letters; a longer fact would push the other side out of sight
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def comparison_sheet(pinned: Run, live: Run) -> Sheet:
     shared = [
         (fact.label, fact_text(before[name]), fact_text(fact))
         for name, fact in after.items()
-        if name in before and name != "summary"
+        if name in before and name != "summary" and len(fact_text(fact)) <= LONGEST_COMPARED
     ]
     labels, old, new = zip(*differences(pinned, live), *shared, strict=True)
     return Sheet({_("What"): labels, _("Pinned"): old, _("Now"): new})

@@ -233,7 +233,7 @@ class PlotArea(QWidget):
         canvas.selected.connect(self.document.select)
         canvas.painted.connect(partial(self._paint, canvas))
         canvas.viewport_changed.connect(partial(self._zoom, slot))
-        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # the right button pans
         return slot
 
     def _arrange(self) -> None:
