@@ -11,9 +11,9 @@ from workbench.headless import allowed_values, default_text
 PAGE = Path(__file__).with_name("lessons.md")
 INTRODUCTION = """# Lessons
 
-Written from the catalogue by `scripts/reference`. Defaults are those for your own table; a lesson's example may
-start from others. `auto` means worked out from the data, or off. Facts are those of the example, and some appear
-only with other settings.
+Written from the catalogue by `scripts/reference`. Defaults are those for your own table; a lesson's
+example may start from others. `auto` means worked out from the data, or off. Facts are those of the example,
+and some appear only with other settings.
 """
 
 
