@@ -20,7 +20,7 @@ def contours(xs: Floats, ys: Floats, z: Floats, levels: Iterable[float]) -> tupl
     """Where z[y, x] crosses each level."""
     tracer = contour_generator(xs, ys, z, line_type="ChunkCombinedNan")
     curves = (tracer.lines(level)[0][0] for level in levels)
-    return joined(curve for curve in curves if curve is not None)  # type: ignore[misc]
+    return joined(curve for curve in curves if curve is not None)
 
 
 def ellipses(centre: Floats, covariance: Floats, radii: Iterable[float] = (1.0,)) -> tuple[Floats, Floats]:

@@ -38,11 +38,22 @@ def test_every_formula_is_typeset_soundly(lesson):
 
 def test_long_formulas_break_only_outside_brackets():
     latex = r"a = \frac{b + c}{d} + \left( e + f \right) \approx 1"
-    assert list(lines_of(latex, lambda part: False)) == ["a ", r"= \frac{b + c}{d} ", r"+ \left( e + f \right) ", r"\approx 1"]
+    assert list(lines_of(latex, lambda part: False)) == [
+        "a ",
+        r"= \frac{b + c}{d} ",
+        r"+ \left( e + f \right) ",
+        r"\approx 1",
+    ]
     assert list(lines_of(latex, lambda part: True)) == [latex]
 
 
 def test_a_page_fits_its_column_and_keeps_captions_as_text():
-    shown = page([Worked("<b>x</b> & y", "x = " + " + ".join("a" * 40), r"\frac{" + "9" * 60 + "}{2}")], "en", "black", 14, 200)
+    shown = page(
+        [Worked("<b>x</b> & y", "x = " + " + ".join("a" * 40), r"\frac{" + "9" * 60 + "}{2}")],
+        "en",
+        "black",
+        14,
+        200,
+    )
     assert "&lt;b&gt;x&lt;/b&gt; &amp; y" in shown.html
     assert max(each.width for each in shown.formulas.values()) <= 200.001

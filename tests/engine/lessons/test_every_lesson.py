@@ -183,3 +183,18 @@ def test_awkward_data_gives_a_result_or_a_refusal(lesson):
         except Exception as fault:
             fault.add_note(f"on the table: {name}")
             raise
+
+
+def test_a_warm_cache_gives_what_a_fresh_run_gives_and_the_input_is_untouched(lesson):
+    base = Run.of(lesson, None, {})
+    columns = base.table.columns if base.table is not None else ()
+    before = [column.values.copy() for column in columns]
+    everything(base)
+    for name in (*lesson.main, *{"seed"} & set(lesson.parameters)):
+        with contextlib.suppress(InputError):
+            for value in list(extremes(base, lesson.parameters[name].kind))[-1:]:
+                settings = {name: value if name != "seed" else 1}
+                warm, fresh = Run.of(lesson, None, settings, cache=base.cache), Run.of(lesson, None, settings)
+                np.testing.assert_equal(facts(warm), facts(fresh), name)
+                assert warm.notices == fresh.notices, name
+    np.testing.assert_equal([column.values for column in columns], before)

@@ -53,7 +53,10 @@ def test_a_failed_write_leaves_the_earlier_file_and_says_why(earlier, monkeypatc
 
 def test_a_write_that_the_system_cuts_short_leaves_the_earlier_file(earlier):
     resource = pytest.importorskip("resource")
-    project, limits = Project().with_dataset(Dataset(engine.sample("iris"))), resource.getrlimit(resource.RLIMIT_FSIZE)
+    project, limits = (
+        Project().with_dataset(Dataset(engine.sample("iris"))),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
     resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))
     try:
         with pytest.raises(InputError, match="could not be saved"):

@@ -21,7 +21,9 @@ def on_edited_data(lesson):
     if table is None:
         return Project().showing(setup)
     edited = Dataset(table.take(np.roll(np.arange(len(table)), 1)))
-    return Project().showing(Setup(lesson.id, edited, {**lesson.base_settings(preset.data), **preset.settings}))
+    return Project().showing(
+        Setup(lesson.id, edited, {**lesson.base_settings(preset.data), **preset.settings})
+    )
 
 
 @pytest.mark.parametrize("name", lesson_ids())
@@ -29,7 +31,9 @@ def test_a_reopened_project_and_a_script_give_the_same_facts(name, tmp_path):
     project = on_edited_data(find_lesson(name))
     expected = dict(Result(run_of(project.setup)).facts)
     save_project(project, tmp_path / "a.workbench")
-    np.testing.assert_equal(dict(Result(run_of(open_project(tmp_path / "a.workbench").setup)).facts), expected)
+    np.testing.assert_equal(
+        dict(Result(run_of(open_project(tmp_path / "a.workbench").setup)).facts), expected
+    )
     write_script(project, tmp_path / "a.py")
     np.testing.assert_equal(dict(runpy.run_path(str(tmp_path / "a.py"))["result"].facts), expected)
 

@@ -17,12 +17,16 @@ from engine.runtime.result import Result
 
 
 def test_a_script_on_painted_data_runs_from_another_folder(tmp_path):
-    table = painted(engine.sample("five-clusters"), Stroke("add", ("x", "y"), (90.0,), (90.0,), label="A"), "class")
+    table = painted(
+        engine.sample("five-clusters"), Stroke("add", ("x", "y"), (90.0,), (90.0,), label="A"), "class"
+    )
     project = Project("kmeans").with_dataset(Dataset(table)).with_settings({"k": 2})
     (tmp_path / "作业").mkdir()
     beside = write_script(project, tmp_path / "作业" / "聚类.py", "zh")
     environment = {**os.environ, "PYTHONPATH": str(Path(engine.__file__).parent.parent), "PYTHONUTF8": "1"}
-    printed = subprocess.check_output([sys.executable, "作业/聚类.py"], cwd=tmp_path, env=environment, encoding="utf-8")
+    printed = subprocess.check_output(
+        [sys.executable, "作业/聚类.py"], cwd=tmp_path, env=environment, encoding="utf-8"
+    )
     assert beside.name == "聚类.data.workbench"
     assert f"sse = {Result(run_of(project.setup)).facts['sse']}\n" in printed
     assert "[501 rows" in printed
@@ -35,11 +39,16 @@ def test_a_script_on_an_example_is_short_and_stands_alone(tmp_path):
     assert [line for line in text.splitlines() if "import" in line] == ["import engine"]
 
 
-@pytest.mark.parametrize("name", ['"""); raise SystemExit #', "a\u2028b\\", "长度 'x' \x00 😀", "long " * 30 + "x"])
+@pytest.mark.parametrize(
+    "name", ['"""); raise SystemExit #', "a\u2028b\\", "长度 'x' \x00 😀", "long " * 30 + "x"]
+)
 def test_a_column_name_stays_text(name, tmp_path):
     table = rename(engine.sample("five-clusters"), "x", name)
     features = table.names[:2]
-    write_script(Project("kmeans").with_dataset(Dataset(table)).with_settings({"features": features}), tmp_path / "a.py")
+    write_script(
+        Project("kmeans").with_dataset(Dataset(table)).with_settings({"features": features}),
+        tmp_path / "a.py",
+    )
     assert runpy.run_path(str(tmp_path / "a.py"))["result"].run.values["features"] == features
 
 

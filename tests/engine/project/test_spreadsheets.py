@@ -59,7 +59,9 @@ def test_text_that_begins_like_a_formula_stays_text(tmp_path):
     table = Table((Column.of_strings("text", FORMULAS + HARMLESS),))
     write_table(table, tmp_path / "a.csv")
     write_table(table, tmp_path / "a.xlsx")
-    assert [cell for (cell,) in read_csv(tmp_path / "a.csv")[1:]] == [f"'{text}" for text in FORMULAS] + HARMLESS
+    assert [cell for (cell,) in read_csv(tmp_path / "a.csv")[1:]] == [
+        f"'{text}" for text in FORMULAS
+    ] + HARMLESS
     assert [cell for (cell,) in read_xlsx(tmp_path / "a.xlsx")[1:]] == FORMULAS + HARMLESS
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         markup = book.read("xl/worksheets/sheet1.xml")
@@ -73,7 +75,14 @@ def test_a_sheet_is_translated_and_may_mix_kinds(tmp_path):
     heading, *cells = (line[0] for line in read_csv(tmp_path / "a.csv"))
     assert heading != "Summary" and cells == ["-3", "Summary", heading, "1, 2.5", "", "-inf"]
     write_sheet(sheet, tmp_path / "a.xlsx")
-    assert [line[0] for line in read_xlsx(tmp_path / "a.xlsx")[1:]] == [-3, "Summary", "Summary", "1, 2.5", "", "-inf"]
+    assert [line[0] for line in read_xlsx(tmp_path / "a.xlsx")[1:]] == [
+        -3,
+        "Summary",
+        "Summary",
+        "1, 2.5",
+        "",
+        "-inf",
+    ]
 
 
 def test_no_row_is_lost_between_blocks(tmp_path):
