@@ -34,6 +34,8 @@ def shown(self, show=MainWindow.show):
     show(self)
     QTimer.singleShot(0, lambda: (print("window", flush=True), os._exit(0)))
 MainWindow.show = shown
+# Keep it off the network.
+canvas.check_for_updates = canvas.send_usage_statistics = canvas.pull_notifications = lambda: None
 canvas.main(["orange-canvas", "--no-splash", "--no-welcome"])
 """
 
