@@ -303,7 +303,7 @@ class PlotCanvas(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
-            self._finish_gesture()
+            self.finish_gesture()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (self._paint_tool and event.button() == Qt.MouseButton.LeftButton) or self._grip_at(
@@ -324,7 +324,7 @@ class PlotCanvas(QWidget):
         self._mouse = None
         self.update()
 
-    def _finish_gesture(self) -> None:
+    def finish_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture is not None:
             gesture.finish()
@@ -348,7 +348,7 @@ class PlotCanvas(QWidget):
         self.update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._finish_gesture()
+        self.finish_gesture()
         self.update()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -384,6 +384,6 @@ class PlotCanvas(QWidget):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS and not event.isAutoRepeat():
-            self._finish_gesture()
+            self.finish_gesture()
         else:
             super().keyReleaseEvent(event)
