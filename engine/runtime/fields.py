@@ -62,7 +62,7 @@ def fields_of(
             return None
 
     def resolved(parameter: Parameter) -> Field:
-        kind, value = replace(parameter.kind, when=None, auto=None), values[parameter.name]
+        kind, value = replace(parameter.kind, when=None, matters=None, auto=None), values[parameter.name]
         automatic = plain(answer(parameter.kind.auto)) if value is None else None
         path, default = prefix + parameter.name, parameter.clean(parameter.default)
         result = Field(path, kind, value, default, parameter.optional, automatic)
@@ -91,4 +91,8 @@ def fields_of(
             return replace(result, kind=replace(kind, classes=None), titles=kind.titles, inner=inner)
         return replace(result, kind=kind)
 
-    return [resolved(parameter) for parameter in parameters.values() if applies(parameter.kind.when)]
+    return [
+        resolved(parameter)
+        for parameter in parameters.values()
+        if applies(parameter.kind.when) and answer(parameter.kind.matters) is not False
+    ]

@@ -52,7 +52,7 @@ class Preset:
     claim: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     data: Source | None = None
-    plots: tuple[str, ...] | None = None  # the titles of those that show it, if not the usual ones
+    plots: tuple[str, ...] | None = None  # the titles of those that show it, the main one first
 
 
 @dataclass(frozen=True, eq=False)

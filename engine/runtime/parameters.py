@@ -1,7 +1,7 @@
 """The kinds of parameter. One declaration gives the form, the validation and the command-line option.
 
 A declaration may hold small functions, whose argument names say what they are given: `when` takes
-parameters (or `table`); `span`, `auto` and a computed `options` take stages. Values are JSON.
+parameters (or `table`); `matters`, `span`, `auto` and a computed `options` take stages. Values are JSON.
 """
 
 import inspect
@@ -24,6 +24,7 @@ class Kind:
     help: str = ""
     _: KW_ONLY
     when: Callable[..., bool] | None = None  # the form hides it otherwise
+    matters: Callable[..., bool] | None = None  # the same, where only a stage can tell
     auto: Callable[..., Any] | None = None  # the value in effect while it is None
     advanced: bool = False  # folded away under "More"
 

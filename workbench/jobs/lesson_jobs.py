@@ -115,9 +115,8 @@ class _Painter:
     def titles(self) -> list[str]:
         view = self.request.view
         applying = [title for title in self.lesson.plots if title not in self.picture.absent]
-        chosen = [title for title in applying if title in (view.plots or ())] or applying[
-            : self.lesson.plots_shown
-        ]
+        usual = applying[: self.lesson.plots_shown][: self.request.most_plots]
+        chosen = [title for title in applying if title in (view.plots or ())] or usual
         if view.maximised in applying:
             return [title for title in applying if title == view.maximised]
         return chosen[:1] if self.request.pin else chosen
