@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from engine.text import _
@@ -12,9 +12,11 @@ from workbench.widgets import STRETCH, column, icon_button, make
 Area, Feature = Qt.DockWidgetArea, QDockWidget.DockWidgetFeature
 BELOW = ("results", "data", "sweep", "scenes")
 LEAST_WIDTHS = {"lectures": 130, "parameters": 260, "notes": 200}
+PARAMETERS_SHARE = 0.72  # at most, of the column that they share with the notes
+OWN_SPLIT = "own_split"  # a preference: the user has dragged the line between those two
 
 
-class Docks:
+class Docks(QObject):
     titles: Mapping[str, str] = {
         "lectures": _("Lectures"),
         "parameters": _("Parameters"),
@@ -25,13 +27,18 @@ class Docks:
         "scenes": _("Scenes"),
     }
 
-    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
-        self.window = window
+    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget], preferences: QSettings) -> None:
+        super().__init__(window)
+        self.window, self._preferences = window, preferences
+        self._wanted_height = self._height_at_press = 0
+        self._fitting = QTimer(self, singleShot=True, interval=0)
+        self._fitting.timeout.connect(self._fit)
         self.named = {name: self._dock(name, panels[name]) for name in self.titles}
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.reset()
+        self._arrange()
+        window.installEventFilter(self)
 
     def _dock(self, name: str, panel: QWidget) -> QDockWidget:
         dock = make(QDockWidget, tr(self.titles[name]), self.window, objectName=name)
@@ -48,7 +55,40 @@ class Docks:
             dock.setTitleBarWidget(grip)
         return dock
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The window itself hears the mouse on the lines between docks."""
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._height_at_press = self.named["parameters"].height()
+        elif event.type() == QEvent.Type.MouseButtonRelease:
+            if self._height_at_press not in (0, self.named["parameters"].height()):
+                self._preferences.setValue(OWN_SPLIT, True)
+            self._height_at_press = 0
+        elif event.type() == QEvent.Type.Resize:
+            self._fitting.start()
+        return False
+
+    def fit_parameters(self, height: int) -> None:
+        """Give the parameters the height that they need, and the notes the rest."""
+        self._wanted_height = height
+        self._fitting.start()
+
+    def _fit(self) -> None:
+        above, below = self.named["parameters"], self.named["notes"]
+        is_stacked = above.x() == below.x() and all(
+            dock.isVisible() and not dock.isFloating() for dock in (above, below)
+        )
+        panel, total = above.widget(), above.height() + below.height()
+        if panel and is_stacked and self._wanted_height and not self._preferences.contains(OWN_SPLIT):
+            height = min(panel.y() + self._wanted_height, round(PARAMETERS_SHARE * total))
+            if height != above.height():
+                self.window.resizeDocks([above, below], [height, total - height], Qt.Orientation.Vertical)
+
     def reset(self) -> None:
+        self._preferences.remove(OWN_SPLIT)
+        self._arrange()
+        self._fitting.start()
+
+    def _arrange(self) -> None:
         window, named = self.window, self.named
         for dock in named.values():
             dock.setFloating(False)

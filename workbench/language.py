@@ -1,6 +1,6 @@
 """The language of the interface."""
 
-from engine.text import LANGUAGES, translate
+from engine.text import translate
 
 _current = "en"
 
@@ -17,8 +17,3 @@ def set_language(code: str) -> None:
 def tr(text: str) -> str:
     """A message in the interface's language; the user's own text as it is."""
     return translate(text, _current)
-
-
-def in_every_language(text: str) -> str:
-    """What a search looks through."""
-    return " ".join(translate(text, code) for code in LANGUAGES)

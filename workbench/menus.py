@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QMenu
 
 from engine.data.painting import blank_canvas
@@ -17,7 +18,7 @@ from workbench.commands import Command, Menu
 from workbench.language import language
 from workbench.models.document import NO_ROWS, Document
 from workbench.panels.databar import TOOLS
-from workbench.style import current_theme
+from workbench.style import current_theme, icon
 from workbench.widgets import caption
 
 if TYPE_CHECKING:
@@ -42,9 +43,17 @@ def fill(widget: QMenu, menu: Menu) -> None:
             action = widget.addAction(caption(item.label) + (f"\t{item.shortcut}" if item.shortcut else ""))
             action.triggered.connect(item.trigger)
             action.setEnabled(item.is_enabled)
+            if item.icon:
+                action.setIcon(icon(item.icon))
             if item.checked:
                 action.setCheckable(True)
                 action.setChecked(item.checked())
+
+
+def with_access_key(title: str) -> str:
+    """Alt and the English initial open a menu, in every language."""
+    shown = caption(title)
+    return f"&{shown}" if shown[0] == title[0] else f"{shown}(&{title[0]})"
 
 
 def attach(widget: QMenu, menu: Menu) -> None:
@@ -121,6 +130,37 @@ def _file(window: "MainWindow") -> Menu:
     return Menu(_("File"), items)
 
 
+def _tools(window: "MainWindow") -> list[Command]:
+    bar = window.stage.data_bar
+
+    def tool(place: int, name: str, text: str) -> Command:
+        choose = partial(bar.choose_tool, name)
+        return Command(name, text, choose, f"Alt+{place}", checked=lambda: bar.tool.chosen == name)
+
+    return [tool(place, name, text) for place, (name, (_icon, text)) in enumerate(TOOLS.items(), 1)]
+
+
+def plot_menu(window: "MainWindow", title: str) -> Menu:
+    """For a right-click on one plot."""
+    plots, exporter = window.stage.plots, window.exporter
+    canvas = plots.shown[title]
+    exports = {each.id: each for each in exporter.commands()}
+    items = [
+        replace(exports["copy-figure"], run=partial(exporter.copy, title), shortcut=""),
+        replace(exports["export-figure"], label=_("Export the plot…"), run=partial(exporter.figure, title)),
+        None,
+        Command("maximise", _("Maximise or restore this plot"), partial(plots.maximise, title), "Ctrl+M"),
+        Command(
+            "whole",
+            _("Show the whole plot again"),
+            partial(plots.show_whole, title),
+            enabled=lambda: canvas.is_zoomed,
+        ),
+    ]
+    can_paint = canvas.plot is not None and canvas.plot.columns is not None
+    return Menu("", [*items, None, *_tools(window)] if can_paint else items)
+
+
 def _edit(window: "MainWindow") -> Menu:
     document = window.document
 
@@ -137,21 +177,11 @@ def _edit(window: "MainWindow") -> Menu:
             Command("select-none", _("Select no rows"), lambda: document.select(NO_ROWS), "Ctrl+Shift+A"),
             Command("invert", _("Invert the selection"), invert, "Ctrl+I"),
             None,
-            *(tool(place, name, text) for place, (name, (_icon, text)) in enumerate(TOOLS.items(), 1)),
+            *_tools(window),
         ]
 
     def invert() -> None:
         document.select(np.delete(np.arange(len(document.table or ())), document.selection))
-
-    def tool(place: int, name: str, text: str) -> Command:
-        bar = window.stage.data_bar
-        return Command(
-            name,
-            text,
-            partial(bar.choose_tool, name),
-            f"Alt+{place}",
-            checked=lambda: bar.tool.chosen == name,
-        )
 
     return Menu(_("Edit"), items)
 
@@ -225,7 +255,7 @@ def _view(window: "MainWindow") -> Menu:
     dark = Command("dark", _("Dark theme"), window.toggle_theme, "Ctrl+Shift+D")
     languages = [
         Command(
-            code,
+            QLocale.languageToString(QLocale(code).language()).lower(),  # so that Ctrl+K finds "Chinese"
             name,
             partial(window.switch_language, code),
             checked=partial(lambda code: language() == code, code),

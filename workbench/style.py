@@ -94,9 +94,11 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 QStatusBar::item {{ border: none; }}
 QLabel[look="muted"] {{ color: {theme.muted}; }}
 QLabel[look="strong"], QLabel[look="heading"] {{ font-weight: 600; }}
+QDialog[look="popup"] {{ background: {theme.window}; border: 1px solid {theme.muted}; }}
 QFrame[look="paper"] {{ background: {theme.paper}; }}
 QFrame[look="warning"] {{ background: {tint(theme, theme.warning, 0.14)}; }}
 QFrame[look="error"] {{ background: {tint(theme, theme.bad, 0.16)}; }}
+QLabel[look="badge"] {{ color: {theme.accent}; background: {wash}; border-radius: 4px; padding: 2px 8px; }}
 QLabel[look="error"] {{ color: {theme.bad}; background: transparent; }}
 QFrame[look="note"] {{ background: {wash}; }}
 """

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -49,7 +49,7 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 class Line(QLabel):
-    """One line that is cut to fit, with the whole of it as its tooltip. New text moves nothing else."""
+    """Text that is cut to fit, with the whole of it as its tooltip. New text moves nothing else."""
 
     def __init__(self, text: str = "", look: str = "") -> None:
         super().__init__()
@@ -66,13 +66,33 @@ class Line(QLabel):
             self.setAccessibleName(self.whole)
             self.update()
 
+    def height_of(self, text: str) -> int:
+        return self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text).height()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width())
+        side = Qt.AlignmentFlag.AlignRight if self.hugs else Qt.AlignmentFlag.AlignLeft
+        flags, room = int(Qt.AlignmentFlag.AlignVCenter | side), self.rect().adjusted(0, 0, -4 * self.hugs, 0)
+        shown = self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, room.width())
+        if shown != self.whole and self.height_of(self.whole) <= self.height():
+            shown, flags = self.whole, flags | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
-            side = Qt.AlignmentFlag.AlignRight if self.hugs else Qt.AlignmentFlag.AlignLeft
-            painter.drawText(
-                self.rect().adjusted(0, 0, -4 * self.hugs, 0), Qt.AlignmentFlag.AlignVCenter | side, shown
-            )
+            painter.drawText(room, flags, shown)
+
+
+class Passage(Line):
+    """Takes the lines that it needs, but only when told to, so that nothing moves during a drag."""
+
+    def fit(self) -> None:
+        self.setFixedHeight(self.height_of(self.whole or " "))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.fit()
+
+
+def size_button(button: QToolButton, size: int) -> None:
+    button.setIconSize(QSize(size, size))
+    button.setFixedSize(size + 8, size + 8)
 
 
 def icon_button(
@@ -80,8 +100,7 @@ def icon_button(
 ) -> QToolButton:
     button = make(QToolButton, toolTip=tooltip(text), accessibleName=tr(text))
     button.setIcon(icon(name))
-    button.setIconSize(QSize(size, size))
-    button.setFixedSize(size + 8, size + 8)
+    size_button(button, size)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if clicked:
         button.clicked.connect(lambda: clicked())

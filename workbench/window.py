@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal
+from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTableView, QTextBrowser
 
 from engine.project.value import SUFFIX, Project, Settings
 from engine.runtime.syllabus import TITLES, Lecture
@@ -29,7 +29,6 @@ from workbench.panels.stage import Stage
 from workbench.panels.status import StatusLine
 from workbench.panels.sweep import SweepPanel
 from workbench.style import current_theme, presenting_style_sheet, scale_theme, style_sheet
-from workbench.widgets import caption
 from workbench.workspace import Workspace
 
 PRESENTING_SCALE = 1.55
@@ -60,10 +59,10 @@ class MainWindow(QMainWindow):
         self.scenes = ScenesPanel(workspace.scenes)
         self.setCentralWidget(self.stage)
         self.setStatusBar(self.status)
-        self.docks = Docks(self, {name: getattr(self, name) for name in Docks.titles})
+        self.docks = Docks(self, {name: getattr(self, name) for name in Docks.titles}, workspace.preferences)
         self.menus = menus.menus_of(self)
         for menu in self.menus:
-            menus.attach(self.menuBar().addMenu(caption(menu.title)), menu)
+            menus.attach(self.menuBar().addMenu(menus.with_access_key(menu.title)), menu)
         self._add_shortcuts()
         self._connect()
         self._show_title()
@@ -87,14 +86,19 @@ class MainWindow(QMainWindow):
         stage, importer = self.stage, self.importer
         stage.fix_wanted.connect(importer.apply)
         stage.options_wanted.connect(importer.show_options)
-        stage.leave_wanted.connect(self.toggle_presenting)
+        stage.title_bar.leave_wanted.connect(self.toggle_presenting)
+        stage.plots.menu_wanted.connect(self._show_plot_menu, Qt.ConnectionType.QueuedConnection)
         stage.predict_wanted.connect(self.predict)
         stage.data_bar.menu_opened.connect(self._add_data_sources)
         importer.opened.connect(self._greet_file)
         importer.failed.connect(self._refuse_file)
         self.keeper.changed.connect(self._show_title)
         self.document.changed.connect(self._show_title)
-        self.document.changed.connect(self._enable_keys)
+        self.keeper.opened.connect(self._greet_project)
+        self.parameters.height_wanted.connect(self.docks.fit_parameters)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._enable_keys)
         self.workspace.scenes.moved_on.connect(self._enable_keys)
         self.workspace.sweep_wanted.connect(self._sweep)
         self.workspace.live.picture_changed.connect(self._show_target)
@@ -130,6 +134,7 @@ class MainWindow(QMainWindow):
     def type_table(self) -> None:
         self.importer.new_table()
         self.docks.reveal("data", share_of_height=0.4)
+        self.data.view.setCurrentIndex(self.data.view.model().index(0, 0))
         self.data.view.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -154,6 +159,10 @@ class MainWindow(QMainWindow):
             self.document.show_lesson(FIRST_LOOK)
         if self.document.project.lesson == FIRST_LOOK and not self.presenting:
             self.docks.reveal("data", share_of_height=0.26)
+
+    def _greet_project(self) -> None:
+        if self.document.project.scenes:
+            self._reveal_scenes()
 
     def _refuse_file(self, message: str) -> None:
         self.stage.complain(message, about_reading=self.importer.can_retry)
@@ -180,9 +189,16 @@ class MainWindow(QMainWindow):
     def show_credits(self) -> None:
         help.show_credits(self)
 
+    def _show_plot_menu(self, title: str, place: QPoint) -> None:
+        if title in self.stage.plots.shown:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menus.fill(menu, menus.plot_menu(self, title))
+            menu.popup(place)
+
     def _reveal_scenes(self) -> None:
         if not self.presenting:
-            self.docks.reveal("scenes")
+            self.docks.reveal("scenes", share_of_height=0.22)
 
     def _sweep(self, path: str) -> None:
         self.docks.reveal("sweep", share_of_height=0.38)
@@ -220,10 +236,11 @@ class MainWindow(QMainWindow):
         self.preference_chosen.emit("language", code)
 
     def _enable_keys(self) -> None:
-        """At other times these keys belong to the lists and tables."""
+        """At other times these keys belong to the tables and the notes."""
         self._escape.setEnabled(self.presenting)
+        is_reading = isinstance(self.focusWidget(), QTableView | QTextBrowser)
         for shortcut in self._clicker:
-            shortcut.setEnabled(self.presenting or self.workspace.scenes.current is not None)
+            shortcut.setEnabled(self.presenting or (bool(self.workspace.scenes.items) and not is_reading))
 
     def _show_target(self) -> None:
         self.data.show_target(self.stage.data_bar.target)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from engine.project.value import Settings
 from engine.runtime.fields import Field
 from engine.text import _
 from workbench.forms.form import Form
@@ -78,7 +80,7 @@ class Workspace(QObject):
 
     def bind(self, form: Form) -> None:
         """Let a form edit the open lesson's parameters."""
-        form.edited.connect(self._edit)
+        form.edited.connect(partial(self._edit, form))
         form.finished.connect(self.end_gesture)
         form.reset.connect(self.document.reset_parameters)
         form.sweep_wanted.connect(self.sweep_wanted)
@@ -87,9 +89,17 @@ class Workspace(QObject):
         """Show in a form those of the open lesson's fields that `wanted` accepts."""
         picture, setup = self.live.picture, self.document.project.setup
         if picture and picture.outline.lesson == setup.lesson:
+            if form.property("lesson") != setup.lesson:
+                form.show_fields([])  # with whatever is half typed, dragged or animated in them
+                form.setProperty("lesson", setup.lesson)
             form.show_fields(
                 [each for each in picture.fields if wanted(each)], {**setup.shared, **setup.settings}
             )
+
+    def change(self, lesson: str, changes: Settings, gesture: str | None = None) -> None:
+        """A lesson's controls and plots stay on show until the next one's arrive, and must not set those."""
+        if lesson == self.document.project.lesson:
+            self.document.set_parameters(changes, gesture)
 
     def end_gesture(self) -> None:
         if self.document.in_gesture:
@@ -102,5 +112,5 @@ class Workspace(QObject):
         for worker in self.workers:
             worker.close()
 
-    def _edit(self, name: str, value: Any, ongoing: bool) -> None:
-        self.document.set_parameters({name: value}, name if ongoing else None)
+    def _edit(self, form: Form, name: str, value: Any, ongoing: bool) -> None:
+        self.change(form.property("lesson"), {name: value}, name if ongoing else None)

@@ -25,6 +25,7 @@ class Request:
     have: Mapping[str, str]  # the key of each plot that the window holds
     absent: frozenset[str]  # the plots that did not apply last time
     fresh: bool  # the lesson or the data is new
+    most_plots: int | None = None  # unless the user has chosen them
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class Live(QObject):
         self._wanted = self._hold_next = self._retried = False
         self._viewports: dict[str, Viewport] = {}
         self._sheet_title = ""
+        self._most_plots: int | None = None
         self._asked: tuple[Setup, Setup | None] | None = None
         self._subject: tuple[str, str] | None = None  # the lesson and data that `view` belongs to
         self._pictured: tuple[str, str] | None = None  # and those of `picture`
@@ -54,6 +55,11 @@ class Live(QObject):
     @property
     def is_idle(self) -> bool:
         return self._task is None and not self._rest.isActive()
+
+    @property
+    def shows_this_data(self) -> bool:
+        """False from a change of lesson or dataset until its first picture."""
+        return self._pictured == self._subject
 
     @property
     def notices(self) -> list[Notice]:
@@ -77,7 +83,7 @@ class Live(QObject):
         self._asked = project.setup, project.pin
         example = project.examples.get(project.lesson)
         subject = project.lesson, project.active or (example.name if example else "")
-        if self.document.in_gesture and self._pictured == self._subject:
+        if self.document.in_gesture and self.shows_this_data:
             self._subject = self._pictured = subject  # a painted example turns into a dataset in mid-stroke
         if subject != self._subject:
             same_lesson = self._subject is not None and self._subject[0] == project.lesson
@@ -107,10 +113,15 @@ class Live(QObject):
         self.view = replace(self.view, viewports=dict(zoomed))
         zooming = self.picture.outline.zooming_plots if self.picture else frozenset()
         viewports = {title: viewport for title, viewport in on_screen.items() if title in zooming}
-        if viewports != self._viewports and self._pictured == self._subject:
+        if viewports != self._viewports and self.shows_this_data:
             self._viewports = viewports
             if viewports:
                 self.refresh(hold=self._hold_next or not self.stale)
+
+    def limit_plots(self, most: int | None) -> None:
+        if most != self._most_plots:
+            self._most_plots = most
+            self.refresh()
 
     def show_sheet(self, title: str) -> None:
         self._sheet_title = title
@@ -142,7 +153,7 @@ class Live(QObject):
             self.refresh(hold=True)
 
     def _request(self) -> Request:
-        project, known = self.document.project, self.picture if self._pictured == self._subject else None
+        project, known = self.document.project, self.picture if self.shows_this_data else None
         return Request(
             project.setup,
             self.view,
@@ -152,6 +163,7 @@ class Live(QObject):
             {title: cell.key for title, cell in self.cells.items()} if known else {},
             known.absent if known else frozenset(),
             fresh=known is None,
+            most_plots=self._most_plots,
         )
 
     def _start_picture(self) -> None:
@@ -175,7 +187,7 @@ class Live(QObject):
         )
 
     def _take(self, picture: Picture, hold: bool) -> None:
-        previous, is_new = self.picture, self._pictured != self._subject
+        previous, is_new = self.picture, not self.shows_this_data
         if is_new or picture.refusal:
             self.cells, self.details = {}, Details()
         elif previous and not picture.finished:

@@ -67,13 +67,13 @@ class Scenes(QAbstractListModel):
         self._make_current(scene)
 
     def step(self, by: int) -> None:
-        """With no scenes yet, start on the sequence of the open lesson's lecture."""
-        if not self.items:
-            self.add_lecture(lecture_of(self.document.project.lesson))
-        elif self.place is None:
-            self.go(0)
-        elif 0 <= self.place + by < len(self.items):
-            self.go(self.place + by)
+        """With no scene left, start on the sequence of the open lesson's lecture, if it has none yet."""
+        place = 0 if self.place is None else self.place + by
+        lecture = lecture_of(self.document.project.lesson)
+        if 0 <= place < len(self.items):
+            self.go(place)
+        elif by > 0 and not any(scene.setup.lesson in lecture.lessons for scene in self.items):
+            self.add_lecture(lecture)
 
     def add_lecture(self, lecture: Lecture) -> None:
         def add(scenes: list[Scene]) -> None:

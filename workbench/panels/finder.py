@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 from engine.runtime.syllabus import TITLES, lecture_of
 from engine.text import _
 from workbench.commands import Command, Menu
-from workbench.language import in_every_language, tr
+from workbench.language import tr
 from workbench.models.document import Document
+from workbench.models.search import lesson_rank, rank
 from workbench.widgets import column, make
 
 LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -29,14 +30,14 @@ class Finder(QDialog):
     def __init__(self, parent: QWidget, document: Document, menus: Sequence[Menu]) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        lessons = [
+        self.setProperty("look", "popup")
+        self._lessons = [
             (lecture_of(name).title, Command(name, title, partial(document.show_lesson, name)))
             for name, title in TITLES.items()
         ]
-        commands = [
+        self._commands = [
             (holder.title, each) for menu in menus for holder, each in menu.commands() if each.is_enabled
         ]
-        self._entries = [*lessons, *commands]
         self._matches: list[Command] = []
         name = tr(_("Find a lesson or command"))
         self.search = make(QLineEdit, placeholderText=name, accessibleName=name)
@@ -64,19 +65,10 @@ class Finder(QDialog):
             QApplication.sendEvent(self.results, event)
 
     def _filter(self, text: str) -> None:
-        words = text.casefold().split()
-
-        def rank(place: str, command: Command) -> int | None:
-            own = f"{command.id} {in_every_language(command.label)}".casefold()
-            wider = f"{own} {in_every_language(place)}".casefold()
-            tests = (
-                own.startswith(f"{text.casefold()} "),
-                *(all(word in each for word in words) for each in (own, wider)),
-            )
-            return tests.index(True) if any(tests) else None
-
-        ranked = [(found, entry) for entry in self._entries if (found := rank(*entry)) is not None]
-        entries = [entry for _rank, entry in sorted(ranked, key=lambda pair: pair[0])]
+        ranked = [(lesson_rank(text, each.id), (place, each)) for place, each in self._lessons]
+        ranked += [(rank(text, each.id, each.label, place), (place, each)) for place, each in self._commands]
+        found = [(how_well, entry) for how_well, entry in ranked if how_well]
+        entries = [entry for _rank, entry in sorted(found, key=lambda pair: pair[0])]
         self._matches = [command for _place, command in entries]
         self.results.clear()
         for place, command in entries:

@@ -17,6 +17,7 @@ GESTURES = {
     _("Drag in a plot"): _("Select rows, or move a handle. Shift adds to the selection."),
     _("Wheel"): _("Zoom. Over an axis, zoom along that axis alone."),
     _("Right-drag"): _("Pan"),
+    _("Right-click"): _("Copy, export or paint in a plot"),
     _("Double-click"): _("Show the whole plot again"),
     _("Tab, then arrows"): _("Move a plot's handles"),
     _("Space"): _("Play or pause"),
@@ -37,7 +38,11 @@ def _show(parent: QWidget, title: str, lines: Iterable[tuple[str, str]]) -> None
 
 
 def show_tips(parent: QWidget, menus: Sequence[Menu]) -> None:
-    keys = [(each.shortcut, each.label) for menu in menus for each in menu.with_shortcuts()]
+    keys = [
+        (each.shortcut, f"{tr(menu.title)} > {tr(each.label)}")
+        for menu in menus
+        for each in menu.with_shortcuts()
+    ]
     _show(parent, _("Mouse and keys"), [*GESTURES.items(), *keys])
 
 

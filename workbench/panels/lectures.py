@@ -17,7 +17,7 @@ class LecturesPanel(QWidget):
         name = tr(_("Search lessons"))
         self.search = make(QLineEdit, placeholderText=name, accessibleName=name, clearButtonEnabled=True)
         self.search.textChanged.connect(self._search)
-        self.search.returnPressed.connect(self._open_first)
+        self.search.returnPressed.connect(self._open_best)
         self.tree = make(QTreeView, headerHidden=True, indentation=10, accessibleName=tr(_("Lectures")))
         self.tree.setModel(self.model)
         self.tree.expandAll()
@@ -41,8 +41,9 @@ class LecturesPanel(QWidget):
         self._follow()
         self._searching = False
 
-    def _open_first(self) -> None:
-        self._open(self.model.index(0, 0, self.model.index(0, 0)))
+    def _open_best(self) -> None:
+        if self.model.found:
+            self.document.show_lesson(self.model.found[0])
 
     def _open(self, index: QModelIndex) -> None:
         if (lesson := index.data(LESSON_ID)) and not self._searching:

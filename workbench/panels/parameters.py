@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from engine.data.sources import entry
@@ -12,6 +12,7 @@ from engine.runtime.fields import Field, fields_of
 from engine.runtime.parameters import resolve
 from engine.text import _
 from workbench.forms.form import Form
+from workbench.jobs.messages import Outline
 from workbench.language import tr
 from workbench.panels.databar import IN_DATA_BAR
 from workbench.style import icon
@@ -37,9 +38,12 @@ class Fold(QWidget):
 
 
 class ParametersPanel(QWidget):
+    height_wanted = Signal(int)  # to show every control
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.document = workspace, workspace.document
+        self._outline: Outline | None = None  # of the lesson whose presets are on offer
         self.presets = Combo(_("Try this"))
         self.presets.setPlaceholderText(tr(_("Try this…")))
         self.presets.activated.connect(self._try)
@@ -54,6 +58,7 @@ class ParametersPanel(QWidget):
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(self.body)
+        self.body.installEventFilter(self)
         top = row(
             self.presets, icon_button("restore", _("Reset the parameters"), self.document.reset_parameters)
         )
@@ -63,6 +68,11 @@ class ParametersPanel(QWidget):
         workspace.live.picture_changed.connect(self._refresh)
         self.document.changed.connect(self._refresh)
         self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and self.form.editors:
+            self.height_wanted.emit(self.scroller.y() + self.body.sizeHint().height())
+        return False
 
     def _refresh(self) -> None:
         def listed(field: Field) -> bool:
@@ -78,14 +88,14 @@ class ParametersPanel(QWidget):
         for fold in self._folds:
             fold.setVisible(bool(fold.form.editors))
         live = self.workspace.live
-        presets = live.picture.outline.presets if live.picture else ()
+        self._outline = live.picture.outline if live.picture else None
+        presets = self._outline.presets if self._outline else ()
         self.presets.offer({each.id: each.title for each in presets}, live.preset.id if live.preset else None)
 
     def _try(self, index: int) -> None:
-        picture = self.workspace.live.picture
-        assert picture
-        preset = picture.outline.presets[index]
-        project = self.document.project.showing(Setup(picture.outline.lesson, preset.data, preset.settings))
+        assert self._outline
+        preset = self._outline.presets[index]
+        project = self.document.project.showing(Setup(self._outline.lesson, preset.data, preset.settings))
         self.document.commit(project, _("Try this"))
         self.workspace.live.restore(ViewState(plots=preset.plots))
 

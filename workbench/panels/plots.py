@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.data.painting import Stroke, canvas_plot, painted
@@ -19,6 +19,7 @@ from workbench.jobs.messages import PINNED, Cell
 from workbench.language import tr
 from workbench.panels.banners import Placard, Remedies
 from workbench.plots.canvas import PlotCanvas
+from workbench.plots.gestures import CLICK_SLACK
 from workbench.style import current_theme
 from workbench.theme import Theme
 from workbench.widgets import icon_button
@@ -53,6 +54,8 @@ def arrangement(count: int, width: int, height: int, equal: bool) -> list[tuple[
 class Slot(QStackedWidget):
     """The place of one plot."""
 
+    menu_wanted = Signal(str, QPoint)  # the plot's title, and where on the screen
+
     def __init__(self, area: "PlotArea") -> None:
         super().__init__(area)
         self.title = ""
@@ -65,12 +68,30 @@ class Slot(QStackedWidget):
             "arrow-expand", _("Maximise or restore this plot"), lambda: area.maximise(self.title), 13
         )
         self.maximiser.setParent(self.canvas)
+        self._pressed_at = QPoint()
+        self.canvas.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The right button also pans, so the menu waits for a release where the press was."""
+        if isinstance(event, QContextMenuEvent):
+            if event.reason() == QContextMenuEvent.Reason.Keyboard:
+                self.menu_wanted.emit(self.title, self.mapToGlobal(self.rect().center()))
+            return True
+        if isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.RightButton:
+            place = event.globalPosition().toPoint()
+            if event.type() != QEvent.Type.MouseButtonRelease:
+                self._pressed_at = place
+            elif not event.buttons() and (place - self._pressed_at).manhattanLength() <= CLICK_SLACK:
+                self.menu_wanted.emit(self.title, place)
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.maximiser.move(self.width() - 23, 2)
 
 
 class PlotArea(QWidget):
+    menu_wanted = Signal(str, QPoint)
+
     def __init__(self, workspace: Workspace, painted_target: Callable[[], str | None]) -> None:
         super().__init__()
         self.workspace, self.document, self.live = workspace, workspace.document, workspace.live
@@ -83,6 +104,7 @@ class PlotArea(QWidget):
         self._tool = "select", ""
         self._painting_on: tuple[str, str] | None = None
         self._restoring = True
+        self._lesson = ""  # whose plots these are
         self.setMinimumSize(320, 220)
         self.live.picture_changed.connect(self.refresh)
         self.live.view_restored.connect(self._restore_view)
@@ -112,6 +134,11 @@ class PlotArea(QWidget):
         if titles := focused or self.titles:
             self.maximise(titles[0])
 
+    def show_whole(self, title: str) -> None:
+        slot = self.slots[self.titles.index(title)]
+        slot.canvas.reset_view()
+        self._zoom(slot)
+
     def take_focus(self) -> None:
         next(iter(self.shown.values()), self).setFocus()
 
@@ -122,7 +149,7 @@ class PlotArea(QWidget):
         document = self.document
         names = [*document.project.setup.settings, *SHARED_PARAMETERS]
         act = (
-            partial(document.set_parameters, fix.changes)
+            partial(self.workspace.change, self._lesson, fix.changes)
             if fix.changes
             else partial(document.reset_parameters, *names)
         )
@@ -132,6 +159,10 @@ class PlotArea(QWidget):
         picture, failure = self.live.picture, self.live.failure
         cells, refusal = self.live.cells, failure or (picture.refusal if picture else None)
         titles = list(picture.titles) if picture else []
+        if picture and picture.outline.lesson != self._lesson:
+            for slot in self.slots:
+                slot.canvas.finish_gesture()
+            self._lesson = picture.outline.lesson
         if self.document.project.pin and PINNED in cells:
             titles = [PINNED, *titles[:1]]
         if refusal and not failure and (bare := self._bare_canvas(refusal)):
@@ -227,13 +258,13 @@ class PlotArea(QWidget):
         slot = Slot(self)
         canvas = slot.canvas
         canvas.set_tool(*self._tool)
-        canvas.dragged.connect(self._drag)
+        canvas.dragged.connect(partial(self._change, "handle"))
         canvas.gesture_finished.connect(self.workspace.end_gesture)
-        canvas.picked.connect(self.document.set_parameters)
+        canvas.picked.connect(partial(self._change, None))
         canvas.selected.connect(self.document.select)
         canvas.painted.connect(partial(self._paint, canvas))
         canvas.viewport_changed.connect(partial(self._zoom, slot))
-        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # the right button pans
+        slot.menu_wanted.connect(self.menu_wanted)
         return slot
 
     def _arrange(self) -> None:
@@ -274,12 +305,13 @@ class PlotArea(QWidget):
         for slot in self.slots:
             slot.canvas.set_selection(self.document.selection)
 
-    def _drag(self, changes: dict[str, Any]) -> None:
-        self.document.set_parameters(changes, gesture="handle")
+    def _change(self, gesture: str | None, changes: dict[str, Any]) -> None:
+        self.workspace.change(self._lesson, changes, gesture)
 
     def _paint(self, canvas: PlotCanvas, stroke: Stroke) -> None:
         table = self.document.table
-        assert table is not None and canvas.plot
+        if table is None or canvas.plot is None or not self.live.shows_this_data:
+            return
         self._painting_on = canvas.plot.columns
         try:
             edited = painted(table, stroke, self._painted_target())

@@ -8,22 +8,18 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from engine.errors import Fix
 from engine.project.comparison import fact_text
-from engine.runtime.fields import Field
-from engine.runtime.parameters import Nested, Numbers
-from engine.runtime.syllabus import TITLES
 from engine.text import _
 from workbench.forms.form import Form
-from workbench.language import tr
 from workbench.panels.banners import Banner, Banners
-from workbench.panels.databar import IN_DATA_BAR, DataBar
+from workbench.panels.databar import DataBar
 from workbench.panels.plots import PlotArea
+from workbench.panels.presenting import MOST_PLOTS, TitleBar, controls_that_matter
 from workbench.panels.timeline import TimelineBar
 from workbench.style import current_theme, icon
-from workbench.widgets import STRETCH, Line, caption, column, empty, icon_button, label, make, row, tooltip
+from workbench.widgets import STRETCH, Passage, caption, column, empty, icon_button, label, make, row, tooltip
 from workbench.workspace import Workspace
 
 STALE_AFTER_MS = 250  # a quicker answer needs no mark
-MOST_PRESENTED_CONTROLS = 3
 
 
 class PlotChips(QWidget):
@@ -71,7 +67,6 @@ class Stage(QFrame):
     fix_wanted = Signal(Fix)  # other import options
     options_wanted = Signal()
     predict_wanted = Signal()
-    leave_wanted = Signal()  # from presentation mode
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -82,7 +77,7 @@ class Stage(QFrame):
         self.plots = PlotArea(workspace, lambda: self.data_bar.target)
         self.data_bar.tool_changed.connect(self.plots.set_tool)
         self.banners, self.timeline = Banners(), TimelineBar(self.live)
-        self.summary, self.updating = Line(look="strong"), label(_("updating…"), "muted")
+        self.summary, self.updating = Passage(look="strong"), label(_("updating…"), "badge")
         self.pin_button = icon_button(
             "pin-outline", _("Pin this result, to compare it with the next"), workspace.toggle_pin
         )
@@ -91,48 +86,46 @@ class Stage(QFrame):
             QToolButton, text=caption(_("Predict…")), focusPolicy=Qt.FocusPolicy.TabFocus
         )
         self.predict_button.clicked.connect(self.predict_wanted)
-        self.heading, self.counter = label(look="heading", wrap=True), label(look="muted")
+        self.title_bar = TitleBar(workspace)
+        self.title_bar.tools_button.toggled.connect(self._show_bars)
+        self.data_bar.tool_changed.connect(self._follow_tool)
         self.controls = Form(with_tools=False, across=True)
         self.controls.setContentsMargins(14, 2, 14, 8)
         workspace.bind(self.controls)
         self._lay_out()
         self._complaint: Banner | None = None
         self._slow = QTimer(self, singleShot=True, interval=STALE_AFTER_MS)
-        self._slow.timeout.connect(self.updating.show)
+        self._slow.timeout.connect(self._mark_stale)
         self.live.picture_changed.connect(self._refresh)
         self.live.details_changed.connect(self._show_banners)
         self.live.state_changed.connect(self._show_state)
         self.document.changed.connect(self._follow_document)
-        workspace.scenes.moved_on.connect(self._refresh)
+        workspace.scenes.moved_on.connect(self._follow_scene)
         workspace.complained.connect(self.complain)
         self.present(False)
         self._follow_document()
 
     def _lay_out(self) -> None:
-        self._switches, self._title_bar = QWidget(), QWidget()
+        self._switches = QWidget()
         switches = row(self.chips, self.predict_button, self.pin_button)
         switches.setContentsMargins(6, 0, 4, 0)
         switches.setStretch(0, 1)
         self._switches.setLayout(switches)
-        leave = icon_button("close", _("Leave presentation mode"), self.leave_wanted.emit, 20)
-        title_bar = row(self.heading, self.counter, leave, spacing=12)
-        title_bar.setContentsMargins(14, 8, 8, 0)
-        title_bar.setStretch(0, 1)
-        self._title_bar.setLayout(title_bar)
-        headline = row(self.summary, self.updating)
+        headline = row(self.summary)
         headline.setContentsMargins(12, 2, 8, 2)
+        self.updating.setParent(self)  # over the plots, so that it moves nothing
         self.updating.hide()
-        top = self._title_bar, self.data_bar, self._switches, self.banners, headline
+        top = self.title_bar, self.data_bar, self._switches, self.banners, headline
         layout = column(*top, self.plots, self.timeline, self.controls, spacing=0)
         layout.setStretchFactor(self.plots, 1)
         self.setLayout(layout)
 
     def present(self, presenting: bool) -> None:
         self.presenting = presenting
-        for widget in (self.data_bar, self._switches):
-            widget.setVisible(not presenting)
-        for widget in (self._title_bar, self.controls):
-            widget.setVisible(presenting)
+        self.title_bar.tools_button.setChecked(False)
+        self._show_bars()
+        self.live.limit_plots(MOST_PLOTS if presenting else None)
+        self.timeline.scale(current_theme().scale)
         self.controls.show_fields([])
         self.plots.set_theme(current_theme())
         self._refresh()
@@ -150,6 +143,23 @@ class Stage(QFrame):
         else:
             super().keyPressEvent(event)
 
+    def _show_bars(self) -> None:
+        for widget in (self.data_bar, self._switches):
+            widget.setVisible(not self.presenting or self.title_bar.tools_button.isChecked())
+        for widget in (self.title_bar, self.controls):
+            widget.setVisible(self.presenting)
+
+    def _follow_tool(self, tool: str) -> None:
+        """Painting needs the data bar, for the class to paint."""
+        if self.presenting and tool not in ("select", "pan"):
+            self.title_bar.tools_button.setChecked(True)
+
+    def _mark_stale(self) -> None:
+        self.updating.adjustSize()
+        self.updating.move(self.plots.x() + 6, self.plots.geometry().bottom() - self.updating.height() - 2)
+        self.updating.raise_()
+        self.updating.show()
+
     def _follow_document(self) -> None:
         self._complaint = None
         pinned = self.document.project.pin is not None
@@ -162,38 +172,30 @@ class Stage(QFrame):
         else:
             self._refresh()
 
+    def _follow_scene(self) -> None:
+        if not self.live.stale:  # else its caption comes with its picture, and is never over another's
+            self._refresh()
+
     def _refresh(self) -> None:
         picture = self.live.picture
         facts = picture.facts if picture and not picture.refusal and not self.live.failure else []
         self.summary.say(next((fact_text(fact) for fact in facts if fact.name == "summary"), ""))
+        if not self.live.holding:
+            self.summary.fit()
         self.predict_button.setVisible(bool(picture and picture.outline.predicts and facts))
         self._slow.stop()
         self._show_state()
         self._show_banners()
         self._show_controls()
-        if self.presenting and not self.document.in_gesture:
-            scenes, preset = self.workspace.scenes, self.live.preset
-            heading: str = TITLES[self.document.project.lesson]
-            if scenes.current:
-                heading = scenes.current.caption
-            elif preset:
-                heading = _("{title} — {claim}", title=preset.title, claim=preset.claim)
-            self.heading.setText(tr(heading))
-            self.counter.setText("" if scenes.place is None else f"{scenes.place + 1}/{len(scenes.items)}")
+        if self.presenting:
+            self.title_bar.refresh()
 
     def _show_controls(self) -> None:
-        picture = self.live.picture
-        if not self.presenting or picture is None:
-            return
-
-        def fits(field: Field) -> bool:
-            return field.name not in IN_DATA_BAR and not isinstance(field.kind, Numbers | Nested)
-
-        usable = [field.name for field in picture.fields if fits(field) and not field.kind.advanced]
-        names = ([name for name in usable if name in picture.outline.main] or usable)[
-            :MOST_PRESENTED_CONTROLS
-        ]
-        self.workspace.fill(self.controls, lambda field: field.name in names)
+        picture, scene = self.live.picture, self.workspace.scenes.current
+        if self.presenting and picture:
+            staged = scene.setup.settings if scene else ()
+            names = controls_that_matter(picture.fields, picture.outline.main, staged)
+            self.workspace.fill(self.controls, lambda field: field.name in names)
 
     def _show_state(self) -> None:
         is_working = self.live.stale and self.live.failure is None

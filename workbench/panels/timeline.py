@@ -1,16 +1,17 @@
 """Playback of an algorithm's steps."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from engine.text import _
 from workbench.models.live import Live
 from workbench.style import icon
-from workbench.widgets import Line, Slider, icon_button, label, row
+from workbench.widgets import Line, Slider, icon_button, label, row, size_button
 
 SLOWEST_STEP_MS = 700
 LONGEST_PLAY_MS = 15_000
 FRAME_MS = 40
+ICON_SIZE = 18
 
 
 class TimelineBar(QWidget):
@@ -21,11 +22,12 @@ class TimelineBar(QWidget):
         self.slider.setMinimumWidth(90)
         self.slider.valueChanged.connect(self._go)
         self.slider.sliderPressed.connect(self.pause)
-        self.play_button = icon_button("play", _("Play or pause"), self.toggle, 18)
-        self.back_button = icon_button("step-backward", _("Step back"), lambda: self.step(-1), 18)
-        self.next_button = icon_button("step-forward", _("Step forward"), lambda: self.step(1), 18)
-        first = icon_button("skip-backward", _("First step"), lambda: self.step(-self.slider.maximum()), 18)
+        self.play_button = icon_button("play", _("Play or pause"), self.toggle)
+        self.back_button = icon_button("step-backward", _("Step back"), lambda: self.step(-1))
+        self.next_button = icon_button("step-forward", _("Step forward"), lambda: self.step(1))
+        first = icon_button("skip-backward", _("First step"), lambda: self.step(-self.slider.maximum()))
         self.count, self.caption = label(look="muted"), Line()
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         buttons = row(first, self.back_button, self.play_button, self.next_button, spacing=0)
         layout = row(buttons, self.slider, self.count, self.caption, margin=2, spacing=8)
         layout.setStretch(1, 1)
@@ -40,6 +42,13 @@ class TimelineBar(QWidget):
     @property
     def is_playing(self) -> bool:
         return self._clock.isActive()
+
+    def scale(self, by: float) -> None:
+        """With room for a caption of two lines."""
+        for button in self.findChildren(QToolButton):
+            size_button(button, round(ICON_SIZE * by))
+        self.caption.ensurePolished()
+        self.setFixedHeight(max(self.caption.height_of("Ag\nAg"), self.play_button.height()) + 4)
 
     def toggle(self) -> None:
         if self.is_playing or self.isHidden():

@@ -111,7 +111,7 @@ def test_scenes_bring_back_lesson_parameters_step_and_zoom(person):
     person.click(panel.buttons["arrow-up"])
     assert [scene.caption for scene in scenes.items] == ["<b>Power</b> & more", "k-means"]
     person.press("F5")
-    assert person.window.stage.heading.text() == "<b>Power</b> & more"
+    assert person.window.stage.title_bar.heading.text() == "<b>Power</b> & more"
     person.press("PgDown")
     assert (person.document.project.lesson, person.settings, person.live.view.step) == (
         "kmeans",
@@ -132,7 +132,7 @@ def test_presenting_leaves_only_plots_and_a_few_large_controls(person):
     assert (
         not any(dock.isVisible() for dock in window.docks.named.values()) and not stage.data_bar.isVisible()
     )
-    assert 1 <= len(stage.controls.editors) <= 3 and stage.summary.fontMetrics().height() > 1.3 * small
+    assert 1 <= len(stage.controls.editors) <= 4 and stage.summary.fontMetrics().height() > 1.3 * small
     assert stage.plots.width() == 1280 and person.canvas.picture.theme.scale > 1.3
     person.press("PgDown")  # with no scenes, the lecture's own sequence starts
     assert person.document.project.lesson == "distances" and len(person.workspace.scenes.items) > 10
