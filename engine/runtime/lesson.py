@@ -70,6 +70,7 @@ class Lesson:
     example: Source | None = None
     example_settings: Mapping[str, Any] = field(default_factory=dict)
     defaults: Mapping[str, Any] = field(default_factory=dict)  # where they differ from a shared stage's
+    matters: Mapping[str, Function] = field(default_factory=dict)  # the same for a kind's `matters`
     presets: Sequence[Preset] = ()
     main: Sequence[str] = ()  # the few parameters that matter: first in the form, and shown when presenting
     plots_shown: int = 3  # at first; the user can switch the others on
@@ -96,7 +97,9 @@ class Lesson:
         found: dict[str, Parameter] = {}
         for function in self.functions():
             for name, parameter in declared(function).items():
-                found.setdefault(name, replace(parameter, default=self.defaults.get(name, parameter.default)))
+                kind = replace(parameter.kind, matters=self.matters.get(name, parameter.kind.matters))
+                default = self.defaults.get(name, parameter.default)
+                found.setdefault(name, replace(parameter, kind=kind, default=default))
         return {name: found[name] for name in (*self.main, *found)}
 
     @cached_property
