@@ -116,7 +116,7 @@ class _Painter:
         view = self.request.view
         applying = [title for title in self.lesson.plots if title not in self.picture.absent]
         usual = applying[: self.lesson.plots_shown][: self.request.most_plots]
-        chosen = [title for title in applying if title in (view.plots or ())] or usual
+        chosen = [title for title in view.plots or () if title in applying] or usual
         if view.maximised in applying:
             return [title for title in applying if title == view.maximised]
         return chosen[:1] if self.request.pin else chosen
