@@ -52,6 +52,7 @@ ZERO = Number(
     _("Put the zero at"),
     _("Measure from another zero. For degrees Celsius, −273.15 gives kelvins."),
     low=-30, high=30, minimum=-1e100, maximum=1e100, span=lambda scale: scale.reach,
+    matters=lambda column: not column.is_coded,
 )  # fmt: skip
 
 
@@ -273,12 +274,14 @@ LESSON = Lesson(
             _("Move the zero to kelvins"),
             _("20 °C looked twice 10 °C. In kelvins the ratio is 1.04, while the difference is still 10."),
             {"zero": -273.15},
+            plots=("Recoding", "Summaries"),
         ),
         Preset(
             "ordinal",
             _("An ordinal column"),
             _("Any increasing numbers would do as codes, and each choice gives another mean."),
             {"column": "sky"},
+            plots=("Recoding", "Summaries", "Types"),
         ),
         Preset(
             "nominal",

@@ -29,13 +29,8 @@ from engine.views import (
     hue,
     tex,
 )
+from engine.views.estimates import PARAMETER_LABELS, telling_digits
 
-PARAMETERS = {
-    "binomial": _("Chance of success p"),
-    "poisson": _("Rate λ"),
-    "exponential": _("Rate λ"),
-    "normal": _("Mean μ"),
-}
 PRIOR, LIKELIHOOD, POSTERIOR = "muted", hue("series", 1), hue("series", 0)
 CREDIBLE = Number(
     _("Credible level"),
@@ -99,7 +94,7 @@ def updating(
         if np.isfinite(at):
             label = Labels([at], [0.95 * top], [name], colour=colour, anchor="left" if on_left else "right")
             marks += [Rule("x", at, colour=colour, width=1), label]
-    x = Axis(PARAMETERS[prior.family], limits=(grid[0], grid[-1]))
+    x = Axis(PARAMETER_LABELS[prior.family], limits=(grid[0], grid[-1]))
     return Plot(_("Prior × likelihood → posterior"), x, Axis(_("Density"), limits=(0, top)), marks)
 
 
@@ -115,9 +110,9 @@ def logarithms(prior: Belief, now: History, grid: Floats) -> Plot:
         Points([grid[total.argmax()]], [total.max()], colour=POSTERIOR, size=9),
     ]
     depth = 1.6 * total.max() - 10
-    y = Axis(_("Log, less a constant"), limits=(depth, -depth / 15))
+    y = Axis(_("Log + constant"), limits=(depth, -depth / 15))
     return Plot(
-        _("In logs they add up"), Axis(PARAMETERS[prior.family], limits=(grid[0], grid[-1])), y, marks
+        _("In logs they add up"), Axis(PARAMETER_LABELS[prior.family], limits=(grid[0], grid[-1])), y, marks
     )
 
 
@@ -134,12 +129,13 @@ def learning(history: History, now: History, *, level: float) -> Plot:
     bottom, top = (0, 1) if history.posterior.family == "binomial" else (np.nanmin(ends), np.nanmax(ends))
     x = Axis(_("Observations seen"), log=bool(long), integer=not long, limits=(int(long), seen[-1]))
     y = Axis(
-        PARAMETERS[history.posterior.family], limits=(bottom - (top - bottom) / 30, top + (top - bottom) / 30)
+        PARAMETER_LABELS[history.posterior.family],
+        limits=(bottom - (top - bottom) / 30, top + (top - bottom) / 30),
     )
     return Plot(_("As the data arrive"), x, y, marks)
 
 
-def playback(observed: Observed | None, history: History, now: History) -> Timeline:
+def playback(observed: Observed | None, sample: Sample, history: History, now: History) -> Timeline:
     step = int(np.searchsorted(history.seen, now.seen))
     if step == 0:
         caption = _("No data yet: the posterior is the prior.")
@@ -149,13 +145,15 @@ def playback(observed: Observed | None, history: History, now: History) -> Timel
         caption = _("After {count:,} observations.", count=int(now.seen))
     else:
         value = figure(observed.values[now.seen - 1])
+        if sample.family == "binomial" and sample.trials == 1:
+            value = _("a success") if observed.values[now.seen - 1] else _("a failure")
         caption = _("Observation {count:,} is {value}.", count=int(now.seen), value=value)
     return Timeline(len(history.seen), caption)
 
 
 def findings(now: History, interval: tuple[float, float], *, level: float) -> list[Fact]:
     peak, best, (low, high) = float(now.posterior.mode), float(now.likelihood.mode), interval
-    digits = int(np.clip(2.5 + np.log10(max(abs(high) / (high - low or 1), 1)), 3, 15))
+    digits = telling_digits(interval)
     summary = _(
         "After {n:,} observations: MAP {map}, MLE {mle}, {level:.3g}% credible interval {low} to {high}.",
         n=int(now.seen), map=figure(peak, digits), mle=figure(best, digits), level=100 * level,
@@ -183,12 +181,14 @@ def working(sample: Sample, prior: Belief, now: History, sigma: float) -> list[W
         share = 1 - prior.b / after.b
         numbers = rf"{tex(prior.b, 3)} + \frac{{{n}}}{{{tex(sigma, 3)}^2}} = {tex(after.b, 3)}"
         mean = tex(float(now.totals) / max(int(now.seen), 1))
-        mixed = rf"{tex(share, 3)} \cdot {mean} + {tex(1 - share, 3)} \cdot {tex(prior.mean)}"
+        mixed = rf"{tex(share, 3)} \cdot {mean} + {tex(1 - share, 3)} \cdot {tex(prior.mean)} = {peak}"
         return [
             Worked(
                 _("Precisions add"), r"\frac{1}{\tau_n^2} = \frac{1}{\tau_0^2} + \frac{n}{\sigma^2}", numbers
             ),
-            Worked(_("The data's share of it weights the mean"), r"\mu_n = w \bar{x} + (1 - w) \mu_0", mixed),
+            Worked(
+                _("The data's share w of it weights the mean"), r"\mu_n = w \bar{x} + (1 - w) \mu_0", mixed
+            ),
         ]
     law = r"\mathrm{Beta}" if prior.family == "binomial" else r"\mathrm{Gamma}"
     gains = {"binomial": ("k", "N - k"), "poisson": (r"\sum x_i", "n"), "exponential": ("n", r"\sum x_i")}[
@@ -249,6 +249,7 @@ LESSON = Lesson(
             _("The same firm prior meets 2,000 tosses, and the MAP ends within 0.02 of the MLE. Press play."),
             {"prior_a": 10, "prior_b": 40},
             Source("experiments", {"size": 2000}),
+            plots=("Learning", "Posterior"),
         ),
         Preset(
             "compromise",
@@ -257,5 +258,5 @@ LESSON = Lesson(
             {"model": "normal-normal", "prior_mean": 164, "prior_sd": 2},
         ),
     ],
-    main=("model", "source", "column", "prior_a", "prior_b", "prior_mean", "prior_sd"),
+    main=("model", "prior_a", "prior_b", "prior_mean", "prior_sd", "column", "source"),
 )

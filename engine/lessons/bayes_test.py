@@ -78,7 +78,7 @@ def hypotheses(
     law: Annotated[str, LAW] = "normal",
     means: Annotated[Sequence[float], _listed(_("Means"), "normal")] = (0, 2, 5),
     sds: Annotated[Sequence[float], SDS] = (1,),
-    chances: Annotated[Sequence[float], _listed(_("Chances of success"), "binomial")] = (0.3, 0.5, 0.8),
+    chances: Annotated[Sequence[float], _listed(_("Success probabilities"), "binomial")] = (0.3, 0.5, 0.8),
     rates: Annotated[Sequence[float], _listed(_("Rates"), "poisson", "exponential")] = (1, 4, 9),
     trials: Annotated[int, TRIALS] = 10,
 ) -> Hypotheses:
@@ -88,7 +88,7 @@ def hypotheses(
             _within(sds, _("Standard deviations"), 0.01, 1e4),
         )
     elif law == "binomial":
-        thetas, spreads = _within(chances, _("Chances of success"), 1e-6, 1 - 1e-6), [1.0]
+        thetas, spreads = _within(chances, _("Success probabilities"), 1e-6, 1 - 1e-6), [1.0]
     else:
         thetas, spreads = _within(rates, _("Rates"), 1e-4, 1e4), [1.0]
     if not 2 <= len(thetas) <= MOST_HYPOTHESES:
@@ -199,7 +199,12 @@ def confusion(decisions: Floats) -> Plot:
     names = [f"H{index}" for index in range(len(decisions))]
     shades = Shades(decisions.round(4), limits=(0, 1))
     return matrix_plot(
-        _("Chance of each decision"), shades, names, names, x_label=_("Decided"), y_label=_("True hypothesis")
+        _("Probability of each decision"),
+        shades,
+        names,
+        names,
+        x_label=_("Decided"),
+        y_label=_("True hypothesis"),
     )
 
 
@@ -220,9 +225,7 @@ def findings(regions: Regions, seen: Seen, error: float) -> list[Fact]:
         Fact("summary", _("Summary"), summary),
         Fact("decision", _("Decided"), f"H{seen.choice}"),
         Fact("posterior", _("Posterior of each hypothesis"), seen.posterior),
-        Fact(
-            "error_at_observation", _("Chance that this decision is wrong"), 1 - seen.posterior[seen.choice]
-        ),
+        Fact("error_at_observation", _("Probability that it is wrong"), 1 - seen.posterior[seen.choice]),
         Fact("error", _("Error probability of the rule"), error),
         Fact("boundaries", _("Boundaries"), regions.edges[1:-1]),
     ]
@@ -238,7 +241,7 @@ def working(
 ) -> list[Worked]:
     likelihoods, i = np.array([each.law.density(seen.x) for each in hypotheses]), seen.choice
     share = rf"\frac{{{tex(priors[i], 3)} \cdot {tex(likelihoods[i], 3)}}}{{{tex(priors @ likelihoods, 3)}}}"
-    terms = [tex(term, 2) for term in priors * (1 - decisions.diagonal())]
+    terms = [tex(term, 3) for term in priors * (1 - decisions.diagonal())]
     added = " + ".join(terms if len(terms) <= 3 else [*terms[:2], r"\ldots"])
     return [
         Worked(

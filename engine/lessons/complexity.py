@@ -1,6 +1,6 @@
 """What clustering costs: operations and memory against the number of rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -38,11 +38,12 @@ GRID = np.geomspace(*SPANS, 40)
 MOST_ROWS_RUN = 20_000
 RUNS = 5
 METHODS = {
-    "basic": _("basic, n³"),
-    "heaps": _("with heaps, n² log n"),
-    "best": _("best known, n²"),
-    "kmeans": _("k-means, ℓKn"),
+    "basic": _("basic"),
+    "heaps": _("with heaps"),
+    "best": _("best known"),
+    "kmeans": _("k-means"),
 }
+ORDERS = ("n³", "n² log n", "n²", "ℓkn")
 Size = Annotated[
     int,
     Integer(_("Rows n"), _("The size of table to price."), low=SPANS[0], high=SPANS[1], log=True),
@@ -104,9 +105,17 @@ def duration(count: float) -> str:
     return _("{count} ms", count=figure(1000 * seconds, 2))
 
 
-def growth(title: str, label: str, curves: Floats, at_n: Floats, rules: Mapping[str, float], n: int) -> Plot:
+def growth(
+    title: str,
+    label: str,
+    names: Iterable[str],
+    curves: Floats,
+    at_n: Floats,
+    rules: Mapping[str, float],
+    n: int,
+) -> Plot:
     marks: list[Mark] = [Rule("y", value, label=text, dash="dotted") for text, value in rules.items()]
-    for index, name in enumerate(METHODS.values()):
+    for index, name in enumerate(names):
         colour = hue("series", index)
         marks.append(Lines(GRID, curves[index], colour=colour, legend=name))
         marks.append(Points([n], [at_n[index]], colour=colour, size=9, details={name: [at_n[index]]}))
@@ -118,14 +127,17 @@ def operations_plot(runs: Runs, *, n: Size = 10_000) -> Plot:
     seconds = {_("a second"): 1, _("an hour"): 3600, _("a year"): 365.25 * 86_400}
     rules = {text: OPERATIONS_PER_SECOND * value for text, value in seconds.items()}
     curves, at_n = operations(GRID, runs), operations(float(n), runs)
-    plot = growth(_("Operations against n"), _("Operations"), curves, at_n, rules, n)
-    return replace(plot, caption=_("Times are at a billion operations a second"))
+    names = [
+        _("{name}: {value}", name=name, value=order)
+        for name, order in zip(METHODS.values(), ORDERS, strict=True)
+    ]
+    plot = growth(_("Operations against n"), _("Operations"), names, curves, at_n, rules, n)
+    return replace(plot, caption=_("Times are at a billion operations a second."))
 
 
 def memory_plot(runs: Runs, *, n: Size = 10_000) -> Plot:
     curves, at_n = gigabytes(GRID, runs), gigabytes(float(n), runs)
-    plot = growth(_("Memory against n"), _("Memory (GB)"), curves, at_n, {"16 GB": 16}, n)
-    return replace(plot, marks=[replace(mark, legend="") for mark in plot.marks])
+    return growth(_("Memory against n"), _("Memory (GB)"), METHODS.values(), curves, at_n, {"16 GB": 16}, n)
 
 
 def iterations_plot(runs: Runs) -> Plot:
@@ -139,7 +151,7 @@ def iterations_plot(runs: Runs) -> Plot:
         Axis(_("Rows n"), log=True),
         Axis(_("Iterations ℓ"), limits=(0, 1.1 * runs.iterations.max()), integer=True),
         marks,
-        caption=_("The other plots take ℓ = {mean}", mean=figure(runs.typical, 3)),
+        caption=_("The other plots take ℓ = {mean}.", mean=figure(runs.typical, 3)),
     )
 
 
@@ -177,8 +189,8 @@ def working(runs: Runs, *, n: Size = 10_000) -> list[Worked]:
             rf"{tex(n)}^2 \cdot {tex(np.log2(n), 3)} = {heaps}",
         ),
         Worked(
-            _("ℓ iterations, each comparing n rows with K centroids"),
-            r"\ell \, K \, n",
+            _("ℓ iterations, each comparing n rows with k centroids"),
+            r"\ell \, k \, n",
             rf"{tex(runs.typical, 3)} \cdot {runs.k} \cdot {tex(n)} = {kmeans}",
         ),
     ]
@@ -216,12 +228,14 @@ LESSON = Lesson(
             _("A million rows"),
             _("Basic agglomeration would take decades. k-means takes under a second."),
             {"n": 1_000_000},
+            plots=("Operations",),
         ),
         Preset(
             "memory",
             _("Memory runs out first"),
-            _("With heaps, 100,000 rows take only minutes, but the distances need over 100 GB."),
+            _("With heaps, 100,000 rows take only minutes, but over 100 GB of memory."),
             {"n": 100_000},
+            plots=("Memory", "Operations"),
         ),
     ],
 )

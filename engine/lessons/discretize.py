@@ -35,7 +35,7 @@ from engine.views.snapping import snapping_handle
 MOST_INTERVALS = 30
 COLUMN = replace(ANY_COLUMN, options=lambda table: [each.name for each in table.columns if each.is_numeric])
 METHOD = Choice(
-    _("Place the cuts by"),
+    _("Method"),
     _("Equal width splits the range evenly. Equal frequency splits the rows evenly."),
     options={"width": _("Equal width"), "frequency": _("Equal frequency"), "cuts": _("Chosen cuts")},
     auto=lambda intervals: intervals.method,
@@ -51,6 +51,8 @@ CUTS = Numbers(
 
 
 def column(table: Table, *, column: Annotated[str | None, COLUMN] = None) -> Column:
+    if not any(map(is_number, table.columns)):
+        raise InputError(_("Only numbers can be cut into intervals, and this table has no numeric column."))
     return chosen_column(table, column, is_measurement, is_number)
 
 
@@ -230,7 +232,7 @@ def working(observed: Observed, intervals: Intervals, kept: float, *, bins: int)
     total = values.var() * n
     share = Worked(
         _("Share of the variance kept"),
-        r"\frac{\sum n_k (\bar{x}_k - \bar{x})^2}{\sum (x_i - \bar{x})^2}",
+        r"\frac{\sum n_j (\bar{x}_j - \bar{x})^2}{\sum (x_i - \bar{x})^2}",
         rf"\frac{{{tex(kept * total)}}}{{{tex(total)}}} = {tex(kept, 3)}",
     )
     return [rules[intervals.method], share] if intervals.method in rules else [share]
@@ -260,5 +262,5 @@ LESSON = Lesson(
             {"method": "frequency"},
         ),
     ],
-    main=("column", "method", "bins", "cuts"),
+    main=("method", "bins", "cuts", "column"),
 )

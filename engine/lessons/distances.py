@@ -15,6 +15,7 @@ from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Integer, Numbers
 from engine.runtime.reporting import inform
 from engine.stages.metric import METRICS, MinkowskiP, metric, usable_distances
+from engine.stages.naming import brief_names
 from engine.stages.plane import plane
 from engine.stages.prepare import PREPARATION, Prepared, number_column
 from engine.text import _
@@ -39,7 +40,6 @@ from engine.views.matrix import cell_frame, matrix_plot
 from engine.views.scatter import Plane, scatter
 
 MOST_MATRIX_ROWS = 300
-LONGEST_NAME = 14
 RowNumber = partial(Integer, low=1, high=100, maximum=10**9, span=lambda table: (1, len(table)))
 First = Annotated[
     int | None,
@@ -95,11 +95,6 @@ class Pair:
         return int(gaps.argmin())
 
 
-def short_name(table: Table, row: int) -> str:
-    name = table.row_name(row)
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
-
-
 def pair(
     table: Table, points: Prepared, *, first: First = None, second: Second = None, moves: Moves = None
 ) -> Pair:
@@ -123,7 +118,7 @@ def pair(
         x = x.copy()
         np.add.at(x, places, shifts / points.encoder.spread)
     rows = points.rows[places].tolist()
-    return Pair(x, places, [row + 1 for row in rows], [short_name(table, row) for row in rows], shifts)
+    return Pair(x, places, [row + 1 for row in rows], brief_names(table, rows), shifts)
 
 
 def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, pair: Pair) -> Plot:
@@ -156,7 +151,7 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
         basis=plane.basis * points.encoder.spread,
     )
     plot = scatter(
-        _("Who is nearest to {name}?", name=pair.names[0]),
+        _("Who is nearest to row {name}?", name=pair.names[0]),
         moved,
         "muted",
         under=[*under, Lines(*ends.T, colour="ink", dash="dashed", width=1.5)],
@@ -164,16 +159,18 @@ def neighbours(table: Table, points: Prepared, plane: Plane, metric: Distance, p
         handles=[handle],
         details={_("Distance"): pair.gaps(metric)},
         picks={"second": points.rows + 1, "moves": [None] * len(points)},
-        caption=_("Drag either end, or click another row"),
+        caption=_("Drag either end, or click another row."),
     )
     return framed(plot, plane)
 
 
-def balls(metric: Distance) -> Plot:
+def balls(metric: Distance) -> Plot | None:
+    if metric.is_angular:
+        return None
     marks: list[Mark] = []
     for index, order in enumerate(dict.fromkeys([1.0, 2.0, np.inf, metric.order])):
         ball, colour = unit_ball(order).T, hue("series", index)
-        chosen = order == metric.order and not metric.is_angular
+        chosen = order == metric.order
         if chosen:
             marks.insert(0, Area(*ball, colour=colour, opacity=0.15))
         marks.append(
@@ -194,7 +191,7 @@ def side_by_side(points: Prepared, pair: Pair) -> Plot:
 
 def matrix(table: Table, points: Prepared, metric: Distance, pair: Pair) -> Plot:
     shown = np.union1d(np.arange(0, len(points), -(-len(points) // MOST_MATRIX_ROWS)), pair.places)
-    names, numbers = [short_name(table, row) for row in points.rows[shown]], points.rows[shown] + 1
+    names, numbers = brief_names(table, points.rows[shown]), points.rows[shown] + 1
     return matrix_plot(
         _("Distance matrix"),
         Shades(metric.between(pair.x[shown], pair.x[shown]).round(12), _("Distance")),
@@ -207,26 +204,26 @@ def matrix(table: Table, points: Prepared, metric: Distance, pair: Pair) -> Plot
             "second": np.tile(numbers, len(shown)),
             "moves": [None] * len(shown) ** 2,
         },
-        caption=_("{shown} of {count:,} rows", shown=len(shown), count=len(points))
+        caption=_("{shown} of {count:,} rows.", shown=len(shown), count=len(points))
         if len(shown) < len(points)
         else "",
     )
 
 
 def findings(table: Table, points: Prepared, metric: Distance, pair: Pair) -> list[Fact]:
-    gap, nearest = pair.gaps(metric)[pair.places[1]], table.row_name(points.rows[pair.nearest(metric)])
+    gap, nearest = pair.gaps(metric)[pair.places[1]], points.rows[pair.nearest(metric)]
     summary = _(
-        "{metric}: row {first} is {gap} from row {second}, and its nearest row is {nearest}.",
+        "{metric}: row {first} is {gap} from row {second}, and nearest to row {nearest}.",
         metric=METRICS[metric.name],
         first=pair.names[0],
         second=pair.names[1],
         gap=figure(gap, 3),
-        nearest=nearest,
+        nearest=brief_names(table, [nearest])[0],
     )
     return [
         Fact("summary", _("Summary"), summary),
         Fact("distance", _("Distance"), gap),
-        Fact("nearest", _("Nearest row"), nearest),
+        Fact("nearest", _("Nearest row"), table.row_name(nearest)),
     ]
 
 
@@ -265,7 +262,6 @@ LESSON = Lesson(
     example=Source("rival-neighbours"),
     example_settings={"scale": "none"},
     main=("metric", "minkowski_p", "first", "second"),
-    plots_shown=4,
     presets=[
         Preset(
             "manhattan",
@@ -284,6 +280,7 @@ LESSON = Lesson(
             _("Cosine prefers E"),
             _("E is the farthest row, but it lies in the same direction from the origin as A."),
             {"metric": "cosine"},
+            plots=("Neighbours", "Distance matrix"),
         ),
         Preset(
             "pearson",
@@ -291,6 +288,7 @@ LESSON = Lesson(
             _("The second row is the first, doubled and shifted up: far away, yet at Pearson distance 0."),
             {"scale": "none", "metric": "pearson"},
             Source("patterns"),
+            plots=("Side by side", "Distance matrix"),
         ),
     ],
 )

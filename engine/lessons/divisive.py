@@ -1,6 +1,6 @@
 """Divisive clustering: start from one cluster, and keep splitting the worst in two."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -13,6 +13,7 @@ from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Integer, Seed
 from engine.runtime.reporting import checkpoint, warn
 from engine.stages import clusters as report
+from engine.stages.kmeans import RESTARTS
 from engine.stages.linkage import CUTTING, Clusters, Cut, cut_line
 from engine.stages.metric import euclidean
 from engine.stages.plane import plane
@@ -47,16 +48,7 @@ Leaves = Annotated[
         maximum=MOST_LEAVES,
     ),
 ]
-Tries = Annotated[
-    int,
-    Integer(
-        _("Restarts"),
-        _("Try this many starts for each split, and keep the best."),
-        low=1,
-        high=20,
-        maximum=1000,
-    ),
-]
+Tries = Annotated[int, replace(RESTARTS, help=_("Try this many starts for each split, and keep the best."))]
 
 
 def wanted_leaves(*, leaves: Leaves = 12, clusters: Clusters = 3) -> int:
@@ -88,12 +80,12 @@ def moment(tree: Hierarchy, cut: Cut, step: int | None) -> Moment:
 
 def timeline(tree: Hierarchy, moment: Moment) -> Timeline:
     if not moment.playing:
-        caption = _("The cut leaves {clusters}", clusters=report.counted(moment.count))
+        caption = _("The cut leaves {clusters}.", clusters=report.counted(moment.count))
     elif moment.split is None:
-        caption = _("All rows start in one cluster")
+        caption = _("All rows start in one cluster.")
     else:
         caption = _(
-            "2-means splits the cluster with the largest SSE, {sse}", sse=figure(tree.levels[moment.split])
+            "2-means splits the cluster with the largest SSE, {sse}.", sse=figure(tree.levels[moment.split])
         )
     return Timeline(tree.leaves + 1, caption)
 
@@ -107,9 +99,9 @@ def branches(points: Prepared, tree: Hierarchy, cut: Cut, moment: Moment, viewpo
         viewport,
         height_label=_("SSE of the node"),
         leaf_label=_("Rows in each leaf"),
-        handle=cut_line(tree, cut),
+        handle=cut_line(tree, cut, moment.playing),
         highlight=moment.split if moment.playing else None,
-        caption=_("Drag the cut"),
+        caption="" if moment.playing else _("Drag the cut."),
     )
 
 
@@ -131,7 +123,7 @@ def fall(totals: Floats, moment: Moment) -> Plot:
         Points(counts, totals, size=6, details={"SSE": totals}),
         Points([moment.count], [totals[moment.count - 1]], size=16, colour="ink", hollow=True),
     ]
-    return Plot(_("SSE after each split"), Axis(_("Number of clusters"), integer=True), Axis("SSE"), marks)
+    return Plot(_("SSE after each split"), Axis(_("Clusters k"), integer=True), Axis("SSE"), marks)
 
 
 def findings(tree: Hierarchy, cut: Cut, totals: Floats) -> list[Fact]:
@@ -198,6 +190,7 @@ LESSON = Lesson(
             _("Real splits save the most"),
             _("Three splits separate the blobs and remove most of the SSE. The next four only slice them."),
             {"clusters": 8},
+            plots=("SSE per split", "Clusters"),
         ),
         Preset(
             "never-undone",
@@ -205,6 +198,7 @@ LESSON = Lesson(
             _("The first split runs through the middle blob, and no later step can join its halves."),
             {"scale": "none", "clusters": 3},
             Source("three-in-a-line"),
+            plots=("Clusters", "Dendrogram"),
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Choosing k: the SSE always falls, so look for its knee, and ask the silhouette too."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -15,7 +16,7 @@ from engine.runtime.parameters import Integer, Seed
 from engine.runtime.reporting import checkpoint
 from engine.stages import clusters as report
 from engine.stages.elbow import Curve, elbow_plot, sse_curve
-from engine.stages.kmeans import require_distinct
+from engine.stages.kmeans import RESTARTS, require_distinct
 from engine.stages.metric import euclidean
 from engine.stages.plane import plane
 from engine.stages.prepare import PREPARATION, Prepared, number_column
@@ -44,16 +45,7 @@ MaxK = Annotated[
         _("Largest k"), _("Try every k from 1 up to this."), low=3, high=20, minimum=1, maximum=LARGEST_K
     ),
 ]
-Restarts = Annotated[
-    int,
-    Integer(
-        _("Restarts"),
-        _("Run from this many starts, and keep the run with the least SSE."),
-        low=1,
-        high=20,
-        maximum=100,
-    ),
-]
+Restarts = Annotated[int, replace(RESTARTS, maximum=100)]
 
 
 def reach(*, max_k: MaxK = 12, k: ChosenK = None) -> int:
@@ -110,7 +102,7 @@ def silhouette_curve(curve: Curve, mean_silhouettes: Floats, chosen_k: int) -> P
         Axis(_("Mean silhouette"), limits=(min(0.0, means.min()) - 0.05, 1.0)),
         marks,
         [CurveHandle("k", ks.astype(float), means, ks, int(np.abs(ks - chosen_k).argmin()))],
-        caption=_("Still rising: raise the largest k")
+        caption=_("Still rising: raise the largest k.")
         if best == len(curve.sses) > 2
         else _("Highest at k = {k}", k=best),
     )
@@ -131,6 +123,8 @@ def findings(curve: Curve, chosen_k: int) -> list[Fact]:
         k=chosen_k,
         sse=figure(sse),
     )
+    if chosen_k == curve.knee:
+        summary = _("The SSE bends most at k = {knee}, where it is {sse}.", knee=curve.knee, sse=figure(sse))
     return [
         Fact("summary", _("Summary"), summary),
         Fact("knee", _("k at the knee"), curve.knee),
@@ -218,8 +212,8 @@ LESSON = Lesson(
         Preset(
             "no-clusters",
             _("No clusters, no sharp knee"),
-            _("One blob gives a smooth curve and low silhouettes. A knee is still marked: do not trust it."),
-            {},
+            _("One blob gives a smooth curve and flat silhouettes. A knee is still marked: do not trust it."),
+            {"scale": "none"},
             Source("blobs", {"groups": 1, "size": 240}),
         ),
     ],

@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.algorithms.statistics.estimators import Estimator, simulate
 from engine.arrays import Floats, Ints
-from engine.errors import InputError
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Choice, Flag, Integer, Number, Seed
 from engine.runtime.reporting import checkpoint
+from engine.stages.hypotheses import REPEATS, refuse_long_simulation
 from engine.text import _
 from engine.views import Axis, Bars, CurveHandle, Fact, Lines, Plot, Points, Rule, Worked, figure, tex
 
@@ -26,17 +26,17 @@ ESTIMATORS = {
 SHARES = {"variance": (r"\sigma^2", -1, 0), "maximum": (r"\theta", 0, 1), "rate": (r"\lambda", 0, -1)}
 MOST_DRAWS = 20_000_000
 ESTIMATOR = Choice(
-    _("Estimator"), _("Each is the maximum likelihood estimator for its law."), options=ESTIMATORS
+    _("Estimator"), _("Each is the maximum likelihood estimator for its distribution."), options=ESTIMATORS
 )
 CHANCE = Number(
-    _("True chance p"),
+    _("Probability p"),
     _("The chance of success in each trial."),
     low=0.01,
     high=0.99,
     when=lambda estimator: estimator == "frequency",
 )
 TRUTH = Number(
-    _("True value"), _("The parameter of the law that the samples are drawn from."),
+    _("True value"), _("The parameter of the distribution that the samples are drawn from."),
     low=0.1, high=10, minimum=1e-3, maximum=1e3, when=lambda estimator: estimator != "frequency",
 )  # fmt: skip
 CORRECTED = Flag(
@@ -51,15 +51,6 @@ SIZE = Integer(
     high=100,
     minimum=2,
     maximum=5000,
-    log=True,
-)
-REPEATS = Integer(
-    _("Repeats"),
-    _("How many times the whole study is simulated."),
-    low=100,
-    high=10_000,
-    minimum=10,
-    maximum=200_000,
     log=True,
 )
 
@@ -82,8 +73,7 @@ def longest(*, n: Annotated[int, SIZE] = 5) -> int:
 def simulation(
     estimator: Estimator, longest: int, *, repeats: Annotated[int, REPEATS] = 3000, seed: Seed = 0
 ) -> Floats:
-    if longest * repeats > MOST_DRAWS:
-        raise InputError(_("That takes over {most:,} draws. Use fewer repeats.", most=MOST_DRAWS))
+    refuse_long_simulation(longest * repeats, MOST_DRAWS)
     blocks: list[Floats] = []
     for block in simulate(estimator.name, estimator.truth, longest, repeats, seed):
         blocks.append(block)

@@ -6,10 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from engine.algorithms.statistics.describe import bin_edges, correlations
+from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.data.table import TYPE_LABELS, Column, Table
 from engine.runtime.lesson import Lesson, Preset
-from engine.runtime.parameters import Choice, Integer
+from engine.runtime.parameters import Choice, Flag, Integer
 from engine.runtime.reporting import checkpoint, inform, warn
 from engine.stages.columns import NO_TARGET, target, target_options
 from engine.stages.overview import (
@@ -22,7 +23,7 @@ from engine.stages.overview import (
     suggested_pair,
 )
 from engine.text import _
-from engine.views import Axis, Bars, Fact, Groups, Members, Plot, Points, Sheet, Worked, tex
+from engine.views import Axis, Bars, Fact, Groups, Lines, Mark, Members, Plot, Points, Sheet, Worked, hue, tex
 from engine.views.distributions import LARGEST, Variable, box_plot, count_axis, histogram
 from engine.views.marks import Colour, Shades, Values
 from engine.views.matrix import matrix_plot
@@ -55,6 +56,11 @@ BINS = Integer(
     _("Bins"), _("Bars in the histogram. Empty suits the number of rows."),
     low=2, high=100, maximum=1000, auto=lambda usual_bins: usual_bins,
 )  # fmt: skip
+TRENDS = Flag(
+    _("Trend lines"),
+    _("Draw the least-squares line of all the rows, and of each colour."),
+    matters=lambda x, y: not (x.levels or y.levels),
+)
 
 
 def _variable(table: Table, name: str, target: Column | None) -> Variable:
@@ -102,7 +108,32 @@ def colours(table: Table, colouring: Column | None) -> Colour:
     return colour_by(colouring, np.arange(len(table)))
 
 
-def pair(table: Table, x: Variable, y: Variable, colouring: Column | None, colours: Colour) -> Plot:
+def _trend(x: Floats, y: Floats, line: Lines) -> list[Mark]:
+    """`line` along the least-squares fit, if there is one."""
+    if len(x) < 2 or x.min() == x.max():
+        return []
+    across, ends = x - x.mean(), np.array([x.min(), x.max()])
+    return [replace(line, x=ends, y=y.mean() + across @ y / (across @ across) * (ends - x.mean()))]
+
+
+def _trends(x: Floats, y: Floats, colours: Colour) -> list[Mark]:
+    marks = _trend(x, y, Lines((), (), colour="ink", width=3, dash="dashed", legend=_("All rows")))
+    if isinstance(colours, Groups):
+        for code in range(len(colours.names)):
+            own = colours.codes == code
+            marks += _trend(x[own], y[own], Lines((), (), colour=hue("class", code), width=3))
+    return marks
+
+
+def pair(
+    table: Table,
+    x: Variable,
+    y: Variable,
+    colouring: Column | None,
+    colours: Colour,
+    *,
+    trends: Annotated[bool, TRENDS] = False,
+) -> Plot:
     rows = np.flatnonzero(~np.isnan(x.values + y.values))
     if len(rows) < len(table):
         inform(_("rows not drawn for missing values: {count:,}", count=len(table) - len(rows)))
@@ -113,11 +144,12 @@ def pair(table: Table, x: Variable, y: Variable, colouring: Column | None, colou
     paintable = x.name != y.name and all(
         each.name in table and table[each.name].is_numeric and not each.levels for each in (x, y)
     )
+    lines = _trends(x.values[rows], y.values[rows], colours) if trends and not (x.levels or y.levels) else []
     return Plot(
         _("Coloured by {name}", name=colouring.name) if colouring else _("Scatter plot"),
         x.axis,
         y.axis,
-        [Points(x.spread_out(rows, 0), y.spread_out(rows, 1), colour=colours, rows=rows)],
+        [Points(x.spread_out(rows, 0), y.spread_out(rows, 1), colour=colours, rows=rows), *lines],
         caption=_("Points are spread out within each category.") if x.levels or y.levels else "",
         columns=(x.name, y.name) if paintable else None,
     )
@@ -284,14 +316,17 @@ LESSON = Lesson(
             "simpson",
             _("Simpson's paradox"),
             _("Over all penguins, longer bills are shallower. Within each species they are deeper."),
-            {"x_axis": "bill length", "y_axis": "bill depth"},
+            {"x_axis": "bill length", "y_axis": "bill depth", "trends": True},
+            plots=("Scatter plot", "Correlations"),
         ),
         Preset(
             "curved",
             _("No correlation, yet a pattern"),
             _("The correlation is near 0, because r measures only how well a straight line fits."),
-            data=Source("rings"),
+            {"trends": True, "colour": NO_TARGET},
+            Source("rings"),
+            plots=("Scatter plot", "Correlations"),
         ),
     ],
-    main=("x_axis", "y_axis", "colour", "bins"),
+    main=("x_axis", "y_axis", "colour", "trends", "bins"),
 )

@@ -147,7 +147,7 @@ def heatmap(
     )
     if target is None or not classes or plot.caption:
         return plot
-    return replace(plot, caption=_("The strips show each row's cluster and {name}", name=target.name))
+    return replace(plot, caption=_("The strips show each row's cluster and {name}.", name=target.name))
 
 
 def unsorted(table: Table, points: Prepared, shades: Shades) -> Plot:

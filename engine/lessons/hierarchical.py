@@ -70,13 +70,13 @@ def moment(tree: Hierarchy, cut: Cut, step: int | None) -> Moment:
 
 
 def timeline(tree: Hierarchy, moment: Moment) -> Timeline:
-    caption = _("The cut leaves {clusters}", clusters=report.counted(moment.count))
+    caption = _("The cut leaves {clusters}.", clusters=report.counted(moment.count))
     if moment.newest is not None:
         a, b = (len(tree.rows_of(child)) for child in tree.children[moment.newest - tree.leaves])
         height = figure(tree.levels[moment.newest], 3)
-        caption = _("Merge clusters of size {a:,} and {b:,} at distance {height}", a=a, b=b, height=height)
+        caption = _("Merge clusters of size {a:,} and {b:,} at distance {height}.", a=a, b=b, height=height)
     elif moment.playing:
-        caption = _("Each row starts as a cluster of its own")
+        caption = _("Each row starts as a cluster of its own.")
     return Timeline(tree.leaves + 1, caption)
 
 
@@ -84,6 +84,7 @@ def branches(
     table: Table, points: Prepared, tree: Hierarchy, cut: Cut, moment: Moment, viewport: Viewport | None
 ) -> Plot:
     inverted = bool((tree.heights < tree.reached * (1 - 1e-9)).any())
+    hint = "" if moment.playing else _("Drag the cut.")
     return dendrogram(
         tree,
         moment.node_labels,
@@ -92,9 +93,9 @@ def branches(
         viewport,
         height_label=_("Distance at the merge"),
         leaf_label=_("Row"),
-        handle=cut_line(tree, cut),
+        handle=cut_line(tree, cut, moment.playing),
         highlight=moment.newest,
-        caption=_("An inversion: a merge lies below the one before") if inverted else _("Drag the cut"),
+        caption=_("An inversion: a merge lies below the one before.") if inverted else hint,
     )
 
 
@@ -129,7 +130,7 @@ def matrix(
     over, caption = [], _("Rows in the order of the tree")
     if moment.playing and moment.count > 1:
         next_pair = groups[tree.spans[tree.children[tree.leaves - moment.count], 0]]
-        over, caption = [cell_frame(*next_pair)], _("The framed pair merges next")
+        over, caption = [cell_frame(*next_pair)], _("The framed pair merges next.")
     return matrix_plot(
         _("Proximity matrix"),
         Shades(values, _("Distance")),
@@ -162,9 +163,10 @@ def working(points: Prepared, tree: Hierarchy, moment: Moment, linkage: str) -> 
     first, second = (tree.rows_of(child) for child in tree.children[node - tree.leaves])
     a, b, height = len(first), len(second), tree.levels[node]
     gap = float(np.linalg.norm(points.x[first].mean(axis=0) - points.x[second].mean(axis=0)))
+    pairs = {1: "d_1", 2: "d_1, d_2"}.get(a * b, rf"d_1, \ldots, d_{{{a * b}}}")
     numbers = {
-        "single": rf"\min_{{{a} \times {b}}} d = {tex(height)}",
-        "complete": rf"\max_{{{a} \times {b}}} d = {tex(height)}",
+        "single": rf"\min({pairs}) = {tex(height)}",
+        "complete": rf"\max({pairs}) = {tex(height)}",
         "average": rf"\frac{{{tex(height * a * b)}}}{{{a} \times {b}}} = {tex(height)}",
         "centroid": rf"\|c_A - c_B\| = {tex(gap)}",
         "ward": rf"\sqrt{{\frac{{2 \cdot {a} \cdot {b}}}{{{a + b}}}}} \times {tex(gap, 3)} = {tex(height)}",
@@ -193,6 +195,7 @@ def two(linkage: str) -> dict[str, object]:
 
 
 BRIDGE, DISCS, SIX = Source("chained"), Source("large-and-small"), Source("six-points")
+SHAPES_FIRST = ("Clusters", "Dendrogram")
 
 LESSON = Lesson(
     "hierarchical",
@@ -218,6 +221,7 @@ LESSON = Lesson(
             _("Press play. Each merge takes the smallest entry of the matrix, which then loses a row."),
             two("single"),
             SIX,
+            plots=("Proximity matrix", "Dendrogram", "Clusters"),
         ),
         Preset(
             "single-shapes",
@@ -225,6 +229,7 @@ LESSON = Lesson(
             _("Each row has a near neighbour on its own moon, so single link finds both moons."),
             two("single"),
             Source("moons", {"noise": 0.05}),
+            plots=SHAPES_FIRST,
         ),
         Preset(
             "single-chains",
@@ -232,6 +237,7 @@ LESSON = Lesson(
             _("A thin bridge of noise joins the two blobs, and the cut only trims a stray row."),
             two("single"),
             BRIDGE,
+            plots=SHAPES_FIRST,
         ),
         Preset(
             "complete-resists",
@@ -239,6 +245,7 @@ LESSON = Lesson(
             _("The bridge does not bring the farthest rows any nearer, so the blobs stay apart."),
             two("complete"),
             BRIDGE,
+            plots=SHAPES_FIRST,
         ),
         Preset(
             "complete-breaks",
@@ -246,13 +253,23 @@ LESSON = Lesson(
             _("It keeps diameters small, so part of the large cluster goes to the small one."),
             two("complete"),
             DISCS,
+            plots=SHAPES_FIRST,
         ),
         Preset(
             "average-between",
             _("Average link lies between"),
-            _("It keeps the large cluster whole, as single link would, and it is not fooled by the bridge."),
+            _("Like single link, it keeps the large cluster whole."),
             two("average"),
             DISCS,
+            plots=SHAPES_FIRST,
+        ),
+        Preset(
+            "average-resists",
+            _("Average link resists noise too"),
+            _("Like complete link, it is not fooled by the bridge."),
+            two("average"),
+            BRIDGE,
+            plots=SHAPES_FIRST,
         ),
         Preset(
             "inversion",
@@ -260,6 +277,7 @@ LESSON = Lesson(
             _("A merged centroid can be nearer to a third than its parts were to each other: the tree dips."),
             {**two("centroid"), "clusters": 3},
             Source("triangles"),
+            plots=("Dendrogram", "Clusters"),
         ),
     ],
 )

@@ -12,6 +12,7 @@ from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice, Integer, Words
 from engine.stages.bits import Bits, presence, target, thresholds, typed_bits
 from engine.stages.columns import features
+from engine.stages.naming import brief_names
 from engine.stages.observations import SOURCE, TYPED, source_of
 from engine.text import _
 from engine.views import (
@@ -30,11 +31,12 @@ from engine.views import (
     hue,
     tex,
 )
+from engine.views.marks import Dash
 from engine.views.matrix import cell_frame, matrix_plot
 
 MOST_ROWS_SHOWN = 30
 MOST_WRITTEN = 60
-LONGEST_NAME = 24
+DASHES: tuple[Dash, ...] = ("solid", "solid", "dashed")  # cosine can lie on top of Jaccard
 MEASURES = {"jaccard": _("Jaccard"), "simple_matching": _("Simple matching"), "cosine": _("Cosine")}
 COUNTS = {
     "f11": _("In both"),
@@ -61,13 +63,18 @@ SecondBits = Annotated[str | None, _typed(_("Second row"), SECOND_BITS)]
 FirstRow = Annotated[int, _row(_("First row"))]
 SecondRow = Annotated[int, _row(_("Second row"))]
 ABSENT = Integer(
-    _("Add shared absences"),
+    _("Extra absences"),
     _("Imagine this many more attributes that no row has."),
     low=0,
     high=200,
     maximum=1e6,
 )
-MEASURE = Choice(_("Matrix shows"), _("The similarity drawn for all pairs of rows."), options=MEASURES)
+MEASURE = Choice(
+    _("Matrix shows"),
+    _("The similarity drawn for all pairs of rows."),
+    options=MEASURES,
+    when=lambda source: source != TYPED,
+)
 
 
 def source(*, source: Annotated[str | None, SOURCE] = None, a: FirstBits = None, b: SecondBits = None) -> str:
@@ -94,9 +101,7 @@ def bits(
     rows = np.union1d(np.arange(min(len(table), MOST_ROWS_SHOWN)), [first - 1, second - 1])
     values, attributes = presence(features(), thresholds(), rows)
     i, j = np.searchsorted(rows, [first - 1, second - 1]).tolist()
-    names = [table.row_name(row) for row in rows.tolist()]
-    short = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names]
-    return Bits(values, attributes, short, rows, (i, j))
+    return Bits(values, attributes, brief_names(table, rows.tolist()), rows, (i, j))
 
 
 def all_pairs(bits: Bits, *, absences: Annotated[int, ABSENT] = 0) -> Matches:
@@ -139,10 +144,10 @@ def against_absences(pair: Matches, *, absences: int) -> Plot:
     curves = {name: np.broadcast_to(getattr(padded, name), added.shape) for name in MEASURES}
     return Plot(
         _("As shared absences are added"),
-        Axis(_("Absences added")),
+        Axis(_("Extra absences")),
         Axis(_("Similarity"), limits=(-0.03, 1.03)),
         [
-            Lines(added, curves[name], colour=hue("class", index), legend=label)
+            Lines(added, curves[name], colour=hue("class", index), legend=label, dash=DASHES[index])
             for index, (name, label) in enumerate(MEASURES.items())
         ],
         [
@@ -174,7 +179,8 @@ def findings(bits: Bits, pair: Matches) -> list[Fact]:
     scores = {name: float(getattr(pair, name)) for name in MEASURES}
     first, second = (bits.names[row] for row in bits.pair)
     summary = _(
-        "Rows {first} and {second}: Jaccard {jaccard}, simple matching {simple_matching}, cosine {cosine}.",
+        "Rows {first} and {second}: Jaccard {jaccard}, simple matching {simple_matching}, "
+"cosine {cosine}.",
         first=first, second=second, **{name: figure(score, 3) for name, score in scores.items()},
     )  # fmt: skip
     return [
@@ -222,6 +228,7 @@ LESSON = Lesson(
                 "not move."
             ),
             {"absences": 200, "measure": "simple_matching"},
+            plots=("Absences", "Two rows", "All pairs"),
         ),
         Preset(
             "nothing-shared",
@@ -233,5 +240,5 @@ LESSON = Lesson(
             {"first": 6, "second": 8},
         ),
     ],
-    main=("first", "second", "absences", "measure"),
+    main=("absences", "first", "second", "measure"),
 )

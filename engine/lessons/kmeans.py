@@ -52,24 +52,24 @@ def timeline(fit: Fit, moment: Moment) -> Timeline:
         number = len(moment.placed)
         caption = {
             "kmeans++": _(
-                "Start {number}: a row drawn by its squared distance from the others", number=number
+                "Start {number}: a row drawn by its squared distance from the others.", number=number
             ),
-            "farthest": _("Start {number}: the row farthest from the others", number=number),
-            "hierarchical": _("Start at the means of a Ward tree's clusters"),
-            "manual": _("Start where the centroids were placed"),
+            "farthest": _("Start {number}: the row farthest from the others.", number=number),
+            "hierarchical": _("Start at the means of a Ward tree's clusters."),
+            "manual": _("Start where the centroids were placed."),
         }.get(fit.start)
         if caption is None or (number == 1 and fit.start in DRAWN_STARTS):
-            caption = _("Start {number}: a row drawn at random", number=number)
+            caption = _("Start {number}: a row drawn at random.", number=number)
     elif updating and iteration in fit.run.refilled:
-        caption = _("Update: an empty cluster starts again at the row farthest from its centroid")
+        caption = _("Update: an empty cluster starts again at the row farthest from its centroid.")
     elif updating:
-        caption = _("Update: each centroid moves to the mean of its rows")
+        caption = _("Update: each centroid moves to the mean of its rows.")
     elif iteration == 0:
-        caption = _("Assign: each row joins its nearest centroid")
+        caption = _("Assign: each row joins its nearest centroid.")
     elif moved := fit.run.moved[iteration]:
-        caption = _("Assign: {count:,} of the rows changed cluster", count=moved)
+        caption = _("Assign: {count:,} of the rows changed cluster.", count=moved)
     else:
-        caption = _("Assign: no row changed cluster, so k-means has converged")
+        caption = _("Assign: no row changed cluster, so k-means has converged.")
     return Timeline(seeding_steps(fit) + 2 * len(fit.path) - 1, caption)
 
 
@@ -93,9 +93,9 @@ def clusters(points: Prepared, plane: Plane, fit: Fit, moment: Moment) -> Plot:
         under=territories(plane, fit.path[moment.turn // 2]) if assigned else (),
         over=[*trails(plane, moment.path), centre_marks(plane.project(centres), moment.placed)],
         handles=[handle],
-        caption=_("Drag a start (●) and see where it ends (◆)")
+        caption=_("Drag a start (●) and see where it ends (◆).")
         if by_hand
-        else _("Drag a centroid to start it elsewhere"),
+        else _("Drag a centroid to start it elsewhere."),
     )
     return framed(plot, plane)
 
@@ -134,7 +134,7 @@ def restarts(fit: Fit) -> Plot:
     kept = replace(
         bars, x0=fit.winner + 0.6, x1=fit.winner + 1.4, y1=[fit.run.sse], colour="accent", details={}
     )
-    caption = _("Run {number} is kept", number=fit.winner + 1)
+    caption = _("Run {number} is kept.", number=fit.winner + 1)
     return Plot(
         _("SSE of each restart"),
         Axis(_("Restart"), integer=True, limits=(0.4, max(len(sses), 5) + 0.6)),
@@ -220,8 +220,9 @@ LESSON = Lesson(
         Preset(
             "restarts",
             _("Restarts cure it"),
-            _("The same bad start, and nine more. The best run finds all five blobs: see the Restarts plot."),
+            _("The same bad start, and nine more. The run with the least SSE finds all five blobs."),
             {**BAD_START, "restarts": 10},
+            plots=("Clusters", "Restarts"),
         ),
         Preset(
             "elongated",
@@ -229,6 +230,7 @@ LESSON = Lesson(
             _("k-means prefers round clusters, so it cuts across the three stripes."),
             {**UNSCALED, "k": 3},
             Source("elongated-blobs"),
+            plots=("Clusters",),
         ),
         Preset(
             "unequal",
@@ -236,13 +238,15 @@ LESSON = Lesson(
             _("Splitting the large cluster saves more SSE than separating the two small ones."),
             {**UNSCALED, "k": 3},
             Source("unequal-blobs"),
+            plots=("Clusters",),
         ),
         Preset(
             "non-convex",
             _("Non-convex clusters"),
-            _("The border between two centroids is straight, so it cannot follow the moons."),
+            _("The boundary between two centroids is straight, so it cannot follow the moons."),
             {**UNSCALED, "k": 2},
             Source("moons"),
+            plots=("Clusters",),
         ),
         Preset(
             "outliers",
@@ -250,6 +254,7 @@ LESSON = Lesson(
             _("Squared distance makes three far rows worth a centroid, so the real clusters share one."),
             {**UNSCALED, "k": 2},
             Source("far-outliers"),
+            plots=("Clusters",),
         ),
     ],
 )

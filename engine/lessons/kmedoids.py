@@ -17,6 +17,7 @@ from engine.runtime.reporting import checkpoint
 from engine.stages import clusters as report
 from engine.stages.kmeans import K, require_distinct
 from engine.stages.metric import metric
+from engine.stages.naming import brief_names
 from engine.stages.plane import plane
 from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
 from engine.text import _
@@ -86,13 +87,13 @@ def means(points: Prepared, clustering: report.Clustering) -> Means:
 
 def timeline(table: Table, points: Prepared, history: tuple[Medoids, ...], moment: int) -> Timeline:
     if swap := swapped(history, moment):
-        old, new = (table.row_name(points.rows[row]) for row in swap)
-        caption = _("Swap: row {new} replaces row {old}", old=old, new=new)
+        old, new = brief_names(table, points.rows[list(swap)])
+        caption = _("Swap: row {new} replaces row {old}.", old=old, new=new)
     else:
-        name = table.row_name(points.rows[history[moment].rows[-1]])
-        caption = _("BUILD: add row {name}, which lowers the total distance most", name=name)
+        name = brief_names(table, points.rows[history[moment].rows[-1:]])[0]
+        caption = _("BUILD: add row {name}, which lowers the total distance most.", name=name)
     if moment == len(history) - 1:
-        caption = _("{step}. No swap helps now", step=caption)
+        caption = _("{step} No swap helps now.", step=caption)
     return Timeline(len(history), caption)
 
 
@@ -108,7 +109,9 @@ def medoid_plot(
         Points(*xy[medoids].T, colour="paper", shape="circle", size=22, opacity=0.7, backdrop=True),
         centre_marks(xy[medoids], np.arange(len(medoids)), "star"),
     ]
+    caption = _("★ medoids, which are rows")
     if moment == len(history) - 1:
+        caption = _("★ medoids, which are rows; ◇ the centroids of k-means")
         centroids = plane.project(means.centres).T
         over.insert(1, Points(*centroids, colour="ink", shape="diamond", hollow=True, size=11))
     if swap := swapped(history, moment) if moment < len(history) - 1 else None:
@@ -119,15 +122,27 @@ def medoid_plot(
         report.cluster_colour(labels, len(medoids)),
         under=[spokes] if len(xy) <= MOST_SPOKES else [],
         over=over,
-        caption=_("★ medoids, which are rows; ◇ the centroids of k-means"),
+        caption=caption,
     )
     return framed(plot, plane)
 
 
-def mean_plot(plane: Plane, means: Means) -> Plot:
+def mean_plot(
+    points: Prepared, target: Column | None, plane: Plane, clustering: report.Clustering, means: Means
+) -> Plot:
+    theirs, ours = (report.agreement(points, target, each.labels) for each in (means, clustering))
+    caption = ""
+    if theirs is not None:
+        caption = _("Agreement with the class: {theirs:.2f}; k-medoids {ours:.2f}", theirs=theirs, ours=ours)
     over = [centre_marks(plane.project(means.centres), np.arange(len(means.centres)))]
     return framed(
-        scatter(_("k-means on the same rows"), plane, report.cluster_colour(means.labels, 0), over=over),
+        scatter(
+            _("k-means on the same rows"),
+            plane,
+            report.cluster_colour(means.labels, 0),
+            over=over,
+            caption=caption,
+        ),
         plane,
     )
 
@@ -165,7 +180,7 @@ def working(points: Prepared, history: tuple[Medoids, ...], moment: int) -> list
     worked = [Worked(_("The total distance to the nearest medoid"), r"T = \sum_x \min_j d(x, m_j)", total)]
     if moment:
         before = history[moment - 1].cost
-        change = f"{tex(cost)} - {tex(before)} = {tex(cost - before, 3)}"
+        change = f"{tex(cost, 5)} - {tex(before, 5)} = {tex(cost - before, 2)}"
         worked.append(
             Worked(_("Each step makes the change that lowers it most"), r"\Delta T = T_{t} - T_{t-1}", change)
         )
@@ -216,6 +231,7 @@ LESSON = Lesson(
             _("One stray row drags the centroid out of its cluster. The medoid stays in the middle."),
             {"scale": "none", "k": 2},
             Source("stray-row"),
+            plots=("k-medoids", "k-means"),
         ),
         Preset(
             "any-distance",
@@ -223,6 +239,7 @@ LESSON = Lesson(
             _("Cosine distance groups irises by their proportions, and matches the species better."),
             {"scale": "none", "k": 3, "metric": "cosine"},
             Source("iris"),
+            plots=("k-medoids", "k-means"),
         ),
     ],
 )

@@ -37,7 +37,7 @@ MEAN = Number(
 )
 SD = replace(MEAN, label=_("Sd under H0"), low=0.2, minimum=0.01)
 CHANCE = Number(
-    _("Chance under H0"),
+    _("p under H0"),
     OF_H0,
     low=0.01,
     high=0.99,
@@ -69,7 +69,7 @@ def ratio(
     sd0: Annotated[float, SD] = 1.0,
     sd1: Annotated[float, replace(SD, label=_("Sd under H1"), help=OF_H1)] = 1.0,
     p0: Annotated[float, CHANCE] = 0.5,
-    p1: Annotated[float, replace(CHANCE, label=_("Chance under H1"), help=OF_H1)] = 0.8,
+    p1: Annotated[float, replace(CHANCE, label=_("p under H1"), help=OF_H1)] = 0.8,
     trials: Annotated[int, TRIALS] = 10,
     rate0: Annotated[float, RATE] = 2.0,
     rate1: Annotated[float, replace(RATE, label=_("Rate under H1"), help=OF_H1)] = 6.0,
@@ -77,7 +77,7 @@ def ratio(
     null, other = {"normal": (mean0, mean1), "binomial": (p0, p1)}.get(law, (rate0, rate1))
     found = Ratio(Hypothesis.of(law, null, sd0, trials), Hypothesis.of(law, other, sd1, trials))
     if np.abs(found.curve[:2]).max() < 1e-12:
-        raise InputError(_("H0 and H1 are the same law, so no observation can tell them apart."))
+        raise InputError(_("H0 and H1 are the same distribution, so no observation can tell them apart."))
     return found
 
 
@@ -165,11 +165,12 @@ def threshold(ratio: Ratio, test: Test) -> Plot:
     bottom, top = _exp(np.array([min(low, test.level - 0.2), max(high, test.level + 0.2)]))
     stops = [float(f"{stop:.3g}") for stop in _exp(np.linspace(low, high, 400))]
     return Plot(
-        _("Likelihood ratio; drag ξ"),
+        _("Likelihood ratio"),
         axis,
         Axis("L(x)", log=True, limits=(bottom, top)),
         [_band(test, axis, bottom, top), *traced(ratio.null.law, x, _exp(logs))],
         [LineHandle("xi", "y", test.xi, lookup=(stops, stops), label=f"ξ = {figure(test.xi, 3)}")],
+        caption=_("Drag ξ."),
     )
 
 
@@ -192,7 +193,7 @@ def roc(ratio: Ratio, test: Test, operating_points: Floats) -> Plot:
     ]
     marks += [Points(alphas, powers, size=6)] * ratio.null.law.is_discrete
     return Plot(
-        _("ROC of the test"),
+        _("ROC curve"),
         Axis(_("Type I error α"), limits=(-0.03, 1.03)),
         Axis(_("Power"), limits=(-0.03, 1.05)),
         marks,

@@ -27,22 +27,23 @@ from engine.views import (
     figure,
     tex,
 )
+from engine.views.estimates import PARAMETER_LABELS, telling_digits
 from engine.views.fits import density_bars, law_over_data, quantile_plot
 from engine.views.snapping import snapping_handle
 
 Guess = tuple[float, float] | None
 
-# The fact's name, the label and the symbol of each family's parameter.
+# The fact's name and the symbol of each family's parameter.
 PARAMETERS = {
-    "binomial": ("p", _("Chance of success p"), "p"),
-    "poisson": ("rate", _("Rate λ"), "λ"),
-    "exponential": ("rate", _("Rate λ"), "λ"),
-    "uniform": ("upper", _("Upper end θ"), "θ"),
-    "normal": ("mean", _("Mean μ"), "μ"),
+    "binomial": ("p", "p"),
+    "poisson": ("rate", "λ"),
+    "exponential": ("rate", "λ"),
+    "uniform": ("upper", "θ"),
+    "normal": ("mean", "μ"),
 }
 LOG_LIKELIHOODS = {
     "binomial": r"k \ln p + (N - k) \ln(1 - p) + c",
-    "poisson": r"\ln \lambda \sum x_i - n \lambda + c",
+    "poisson": r"n \bar{x} \ln \lambda - n \lambda + c",
     "exponential": r"n \ln \lambda - \lambda \sum x_i",
     "uniform": r"-n \ln \theta, \quad \theta \geq \max x_i",
     "normal": r"-\frac{n}{2} \ln(2 \pi \sigma^2) - \frac{\sum (x_i - \mu)^2}{2 \sigma^2}",
@@ -107,7 +108,7 @@ def likelihood(
     at = float(np.clip((tried or (fit.theta,))[0], *fit.reach))
     return Plot(
         _("Log-likelihood"),
-        Axis(PARAMETERS[sample.family][1], limits=fit.reach),
+        Axis(PARAMETER_LABELS[sample.family], limits=fit.reach),
         Axis(_("Log-likelihood"), limits=(floor, fit.best + 0.3 * DEEPEST)),
         marks,
         [replace(snapping_handle("guess", at, *fit.reach, figure(at)), colour="warning")],
@@ -126,7 +127,7 @@ def _surface(sample: Sample, fit: Fit, tried: Guess) -> Plot:
         [
             Image(
                 (*fit.reach, *fit.sd_reach),
-                colour=Shades(drop, _("Below the top"), limits=(-DEEPEST, 0)),
+                colour=Shades(drop, _("Fall from the peak"), limits=(-DEEPEST, 0)),
                 smooth=True,
             ),
             Points([fit.theta], [fit.sd], colour="ink", shape="plus", size=11),
@@ -148,8 +149,7 @@ def quantiles(observed: Observed | None, sample: Sample, fit: Fit) -> Plot | Non
 def findings(
     sample: Sample, fit: Fit, interval: tuple[float, float], tried: Guess, *, confidence: float
 ) -> list[Fact]:
-    name, label, symbol = PARAMETERS[sample.family]
-    digits = int(np.clip(2.5 + np.log10(max(abs(fit.theta) / (interval[1] - interval[0]), 1)), 3, 15))
+    (name, symbol), digits = PARAMETERS[sample.family], telling_digits(interval)
     summary = _(
         "The likelihood of {n:,} observations peaks at {symbol} = {estimate} ({level:.3g}% "
         "interval {low} to {high}).",
@@ -170,13 +170,31 @@ def findings(
     at_guess = float(sample.log_likelihood(*tried)) if tried else np.nan
     return [
         Fact("summary", _("Summary"), summary),
-        Fact(name, label, fit.theta, figure(fit.theta, digits + 1)),
+        Fact(name, PARAMETER_LABELS[sample.family], fit.theta, figure(fit.theta, digits + 1)),
         Fact("interval", _("Confidence interval"), interval, figure(interval, digits + 1)),
         *spread,
         Fact("n", _("Observations n"), sample.n),
         Fact("log_likelihood", _("Log-likelihood"), fit.best),
         Fact("guess_log_likelihood", _("Log-likelihood of your guess"), at_guess),
     ]
+
+
+def _log_likelihood_in_numbers(sample: Sample, theta: float, sd: float) -> str:
+    n, total, at = tex(sample.n), tex(sample.total), tex(theta, 3)
+    constant = (
+        f" {'-' if sample.constant < 0 else '+'} {tex(abs(sample.constant))}" if sample.constant else ""
+    )
+    match sample.family:
+        case "binomial":
+            return rf"{total} \ln {at} + {tex(sample.failures)} \ln {tex(1 - theta, 3)}{constant}"
+        case "poisson":
+            return rf"{total} \ln {at} - {n} \cdot {at}{constant}"
+        case "exponential":
+            return rf"{n} \ln {at} - {at} \cdot {total}"
+        case "uniform":
+            return rf"-{n} \ln {tex(theta)}" if theta >= sample.largest else r"\ln 0"
+    squares, variance = tex(sample.n * (sample.variance + (sample.mean - theta) ** 2)), tex(sd**2)
+    return rf"-\frac{{{n}}}{{2}} \ln(2 \pi \cdot {variance}) - \frac{{{squares}}}{{2 \cdot {variance}}}"
 
 
 def working(sample: Sample, fit: Fit, tried: Guess) -> list[Worked]:
@@ -199,16 +217,17 @@ def working(sample: Sample, fit: Fit, tried: Guess) -> list[Worked]:
             )
         )
     theta, sd = tried or (fit.theta, fit.sd)
-    where = tex(theta) + (rf",\ {tex(sd)}" if sample.family == "normal" else "")
-    height = rf"\ell({where}) = {tex(float(sample.log_likelihood(theta, sd)), 5)}"
+    height = (
+        f"{_log_likelihood_in_numbers(sample, theta, sd)} = {tex(float(sample.log_likelihood(theta, sd)))}"
+    )
     caption = _("Log-likelihood of your guess") if tried else _("Log-likelihood")
-    return [*steps, Worked(caption, LOG_LIKELIHOODS[sample.family], height)]
+    return [*steps, Worked(caption, rf"\ell = {LOG_LIKELIHOODS[sample.family]}", height)]
 
 
 LESSON = Lesson(
     "mle",
     stages=[*ESTIMATION, interval, bars],
-    plots={_("Fitted law"): fitted_law, _("Log-likelihood"): likelihood, _("Q-Q plot"): quantiles},
+    plots={_("Fitted distribution"): fitted_law, _("Log-likelihood"): likelihood, _("Q-Q plot"): quantiles},
     facts=[findings],
     working=working,
     example=Source("experiments"),
@@ -222,6 +241,7 @@ LESSON = Lesson(
                 "interval."
             ),
             {"distribution": "bernoulli", "source": "typed", "n": 10, "successes": 7, "guess": 0.5},
+            plots=("Log-likelihood", "Fitted distribution"),
         ),
         Preset(
             "uniform",
@@ -231,23 +251,23 @@ LESSON = Lesson(
                 "estimate."
             ),
             {"distribution": "uniform"},
+            plots=("Log-likelihood", "Fitted distribution"),
         ),
         Preset(
             "normal",
             _("Two parameters at once"),
             _("The surface peaks at the sample mean, and at the variance with divisor n, not n − 1."),
             {"distribution": "normal"},
+            plots=("Log-likelihood", "Fitted distribution"),
         ),
         Preset(
             "wrong-law",
-            _("The wrong law"),
-            _(
-                "Visits to a doctor vary far more than a Poisson law allows, and the Q-Q plot leaves its "
-                "line."
-            ),
+            _("The wrong distribution"),
+            _("Visits to a doctor vary far more than Poisson counts do, and the Q-Q plot leaves its line."),
             {"distribution": "poisson", "column": "visits"},
             Source("doctor-visits"),
+            plots=("Fitted distribution", "Q-Q plot"),
         ),
     ],
-    main=("distribution", "source", "column", "guess"),
+    main=("distribution", "guess", "guess_sd", "column", "source"),
 )

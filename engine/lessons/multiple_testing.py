@@ -40,7 +40,7 @@ from engine.views import (
 )
 from engine.views.results import SMALLEST_P
 
-NAMES = {"none": _("No correction"), "bonferroni": "Bonferroni", "holm": "Holm", "bh": "Benjamini-Hochberg"}
+NAMES = {"none": _("Naive (none)"), "bonferroni": "Bonferroni", "holm": "Holm", "bh": "Benjamini-Hochberg"}
 SHORT_NAMES = {"none": _("Naive"), "bonferroni": "Bonf.", "holm": "Holm", "bh": "BH"}
 PROCEDURE = Choice(
     _("Correction"),
@@ -81,7 +81,7 @@ def ranked(source: str, family: Family, rejected: int, *, alpha: float, procedur
     # Far smaller p-values sit on the floor, so that the thresholds can be told apart.
     floor = p.min(where=p > alpha / m * 1e-6, initial=alpha / m / 3) / 3
     marks: list[Mark] = [
-        Lines(ends, alpha / multipliers(each, m)[np.r_[0, at - 1, -1]], colour="faint", width=1.5)
+        Lines(ends, alpha / multipliers(each, m)[np.r_[0, at - 1, -1]], colour="muted", width=1, opacity=0.6)
         for each in PROCEDURES
     ]
     if m >= 10:  # with fewer, the lines are too close to name
@@ -136,7 +136,7 @@ def any_false(family: Family, null_minima: Floats, *, alpha: float, procedure: s
         "tests", sizes, family_error(procedure, sizes, alpha), sizes, int(np.searchsorted(sizes, m))
     )
     return Plot(
-        _("Chance of any false positive"),
+        _("Risk of any false positive"),
         Axis(_("Tests m"), log=True),
         Axis("FWER", limits=(0, 1.05)),
         [*marks, Rule("x", m)],
@@ -187,9 +187,14 @@ def findings(family: Family, rejected: int, *, alpha: float, procedure: str) -> 
     outcome = _("{rejected:,} of {m:,} tests reject", rejected=rejected, m=m)
     if family.real is not None:
         false = int((family.places[:rejected] >= family.real).sum())
-        outcome = _("{outcome}, {false:,} of them falsely", outcome=outcome, false=false)
+        outcome = _(
+            "{rejected:,} of {m:,} simulated tests reject, {false:,} falsely",
+            rejected=rejected,
+            m=m,
+            false=false,
+        )
     summary = _(
-        "{outcome}. With no real effects, the chance of a false positive would be {risk:.1%}.",
+        "{outcome}. With no real effects, FWER = {risk:.1%}.",
         outcome=outcome,
         risk=risk,
     )
@@ -198,7 +203,7 @@ def findings(family: Family, rejected: int, *, alpha: float, procedure: str) -> 
         Fact("tests", _("Tests m"), m),
         Fact("rejected", _("Rejected"), rejected),
         Fact("false_positives", _("False positives in this study"), false),
-        Fact("fwer", _("FWER if all nulls are true and independent"), risk),
+        Fact("fwer", _("FWER of independent true nulls"), risk),
     ]
 
 
@@ -280,14 +285,14 @@ LESSON = Lesson(
         Preset(
             "naive",
             _("Naive testing"),
-            _("No effect is real, yet 100 tests give five discoveries on average, and nearly always one."),
-            {"real_share": 0, "procedure": "none"},
+            _("No effect is real, yet 100 tests give five discoveries on average, and hardly ever none."),
+            {"real_share": 0, "procedure": "none", "repeats": 5000},
         ),
         Preset(
             "bonferroni",
             _("The same, with Bonferroni"),
             _("Testing each at α/m keeps the chance of any false discovery under 5%."),
-            {"real_share": 0, "procedure": "bonferroni"},
+            {"real_share": 0, "procedure": "bonferroni", "repeats": 5000},
         ),
         Preset(
             "bh",
@@ -297,6 +302,7 @@ LESSON = Lesson(
                 "are false."
             ),
             {"tests": 500, "procedure": "bh"},
+            plots=("Corrections", "p-values"),
         ),
         Preset(
             "features",
@@ -304,6 +310,7 @@ LESSON = Lesson(
             _("Thirty measurements are compared between benign and malignant tumours. Most survive Holm."),
             {"procedure": "holm"},
             Source("breast-cancer"),
+            plots=("p-values", "Corrections"),
         ),
     ],
     main=("procedure", "tests", "alpha", "source"),

@@ -233,13 +233,13 @@ LESSON = Lesson(
     rows=rows,
     timeline=timeline,
     example=Source("outliers"),
-    example_settings={"scale": "none"},
+    example_settings={"scale": "none", "k": 10},
     defaults={"k": 8},
     presets=[
         Preset(
             "cleared",
             _("Small is not enough"),
-            _("Candidates at the edge of a large cluster are cleared; only the far ones are flagged."),
+            _("Small clusters that are only a slice of a large blob are cleared; the far ones are flagged."),
             {"k": 12, "small": 20, "cutoff": 2.0},
         ),
         Preset(
@@ -247,6 +247,7 @@ LESSON = Lesson(
             _("Too few clusters"),
             _("With k = 2 the large clusters swallow every outlier, and none is a candidate."),
             {"k": 2},
+            plots=("Clusters", "Sizes", "Map"),
         ),
         Preset(
             "majority",
@@ -254,6 +255,7 @@ LESSON = Lesson(
             _("Faulty rows that make up 40% form large clusters of their own, and none is flagged."),
             {"scale": "none", "k": 4},
             Source("crowd", {"share": 0.4}),
+            plots=("Clusters", "Sizes", "Map"),
         ),
     ],
     main=("k", "small", "cutoff"),

@@ -167,6 +167,7 @@ LESSON = Lesson(
             _("The k-th distance picks the clique, the mean picks the lone rows, and the radius flags both."),
             {"scale": "none", "k": 5, "top": 5, "radius": 1.0},
             Source("clique"),
+            plots=("Three rules", "Map"),
         ),
         Preset(
             "hidden",
@@ -174,6 +175,7 @@ LESSON = Lesson(
             _("Five rows that stand together vouch for each other until k reaches 5."),
             {"scale": "none", "k": 4, "top": 5},
             Source("clique"),
+            plots=("Map", "Ranking"),
         ),
         Preset(
             "majority",
@@ -181,6 +183,7 @@ LESSON = Lesson(
             _("At 40%, faulty rows are each other's neighbours, and score lower than the normal ones."),
             {"scale": "none"},
             Source("crowd", {"share": 0.4}),
+            plots=("Map", "Ranking", "ROC"),
         ),
     ],
     main=("rule", "k", "top", "radius"),

@@ -84,12 +84,12 @@ def working(
         ),
         Worked(
             _("Its density: one over the mean reach"),
-            r"\rho(x) = \frac{k}{\sum_y r(x,y)}",
+            r"\rho(x) = \frac{k}{\sum r(x,y)}",
             rf"\frac{{{neighbours.k}}}{{{tex(neighbours.k / own)}}} = {tex(own, 3)}",
         ),
         Worked(
             _("Its neighbours' mean density over its own"),
-            r"\mathrm{LOF}(x) = \frac{\frac{1}{k} \sum_y \rho(y)}{\rho(x)}",
+            r"\mathrm{LOF}(x) = \frac{\sum \rho(y)\, /\, k}{\rho(x)}",
             rf"\frac{{{tex(theirs, 3)}}}{{{tex(own, 3)}}} = {tex(theirs / own, 3)}",
         ),
     ]
@@ -120,6 +120,7 @@ LESSON = Lesson(
             _("Local outliers that kNN misses"),
             _("Two rows by the dense cluster are flagged; by distance, most sparse rows outrank them."),
             {"k": 10},
+            plots=("Map", "Against kNN"),
         ),
         Preset(
             "noisy",
@@ -127,6 +128,7 @@ LESSON = Lesson(
             _("With k = 2 chance gaps look like outliers: normal rows pass the cut-off of 1.5."),
             {"scale": "none", "k": 2, "cutoff": 1.5},
             Source("outliers"),
+            plots=("Map", "Ranking"),
         ),
         Preset(
             "majority",
@@ -134,6 +136,7 @@ LESSON = Lesson(
             _("At 40%, faulty rows have a density of their own, and LOF does little better than chance."),
             {"scale": "none"},
             Source("crowd", {"share": 0.4}),
+            plots=("Map", "Ranking", "ROC"),
         ),
     ],
     main=("k", "cutoff"),

@@ -132,6 +132,22 @@ def working(
     caption = _("Its score against the cut-off")
     if profile.correlation is None:
         return [*lines, Worked(caption, r"s(x) = \max_j |z_j|", f"s(x) = {against}")]
+    if len(z) == profile.rank == 2:  # the matrix product can then be written out
+        r, (a, b) = profile.correlation[0, 1], z
+        cross = f"{'+' if r * a * b < 0 else '-'} {tex(abs(2 * r * a * b), 3)}"
+        terms = f"{tex(a * a, 3)} {cross} + {tex(b * b, 3)}"
+        return [
+            Worked(
+                _("Row {name}: its two z-scores, and the correlation r", name=name),
+                r"z_j = \frac{x_j - \mu_j}{\sigma_j}",
+                rf"z = ({tex(a, 3)},\ {tex(b, 3)}), \quad r = {tex(r, 3)}",
+            ),
+            Worked(
+                caption,
+                r"s(x) = \sqrt{\frac{z_1^2 - 2 r z_1 z_2 + z_2^2}{1 - r^2}}",
+                rf"\sqrt{{\frac{{{terms}}}{{{tex(1 - r * r, 3)}}}}} = {against}",
+            ),
+        ]
     return [
         *lines,
         Worked(caption, r"\sqrt{(x-\mu)^T \Sigma^{-1} (x-\mu)}", rf"\sqrt{{{tex(score**2)}}} = {against}"),
@@ -176,6 +192,7 @@ LESSON = Lesson(
             _("One column beside a date: five days leave the normal band."),
             {},
             Source("daily-sales"),
+            plots=("Map", "Over time"),
         ),
     ],
     main=("method", "robust", "cutoff"),

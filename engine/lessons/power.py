@@ -143,6 +143,7 @@ def working(design: Design) -> list[Worked]:
     tail = r"\alpha/2" if len(design.sides) == 2 else r"\alpha"
     critical, shift = tex(float(design.critical), 3), tex(design.shift, 3)
     event = {"greater": "T > {}", "less": "T < -{}", "two-sided": "|T| > {}"}[design.alternative]
+    event = event.replace("T", law.upper())
     return [
         Worked(
             _("The effect shifts the statistic by"),
@@ -157,7 +158,7 @@ def working(design: Design) -> list[Worked]:
         Worked(
             _("Power is the chance of passing it"),
             rf"1 - \beta = P({event.format('c')} \mid \delta)",
-            rf"P({event.format(critical)} \mid {shift}) = {tex(float(design.power), 3)}",
+            rf"P({event.format(critical)} \mid \delta = {shift}) = {tex(float(design.power), 3)}",
         ),
     ]
 
@@ -186,6 +187,7 @@ LESSON = Lesson(
             _("Half the effect"),
             _("Half the effect needs four times the sample for the same power."),
             {"effect": 0.25, "n": 100},
+            plots=("Sample size", "Two kinds of error"),
         ),
     ],
     main=("effect", "n", "alpha"),

@@ -34,15 +34,19 @@ from engine.views.results import SMALLEST_P
 
 SYMBOLS = {"z": "z", "anova": "F", "chi-square": "χ²", "binomial": "k", "permutation": "D"}
 EFFECTS = {"anova": "η²", "chi-square": "V", "binomial": "h"}
+# The statistic as a random variable, and its observed value.
+VARIABLES = {"z": ("Z", "z"), "anova": ("F", "f"), "chi-square": ("X^2", r"\chi^2"), "binomial": ("K", "k")}
 MOST_GROUPS_NAMED = 12
 
 
 def _estimated(test: str, evidence: Evidence) -> str:
     if test in ("welch", "permutation"):
-        return _("Mean of {first} − mean of {second}", first=evidence.groups[0], second=evidence.groups[1])
+        return _(
+            "Difference in means ({first} − {second})", first=evidence.groups[0], second=evidence.groups[1]
+        )
     names = {
         "paired": _("Mean difference"),
-        "binomial": _("Chance of success p"),
+        "binomial": _("Probability p"),
         "anova": _("Share of variance η²"),
         "chi-square": _("Cramér's V"),
     }
@@ -94,7 +98,7 @@ def _counts(test: str, evidence: Evidence, outcome: Outcome) -> Plot:
     return Plot(
         _("Counts; lines show H0"),
         Axis(evidence.name, names=evidence.outcomes),
-        Axis(_("Rows"), integer=True, limits=(0, 1.3 * max(counts.max(), expected.max()))),
+        Axis(_("Counts"), integer=True, limits=(0, 1.3 * max(counts.max(), expected.max()))),
         [
             Bars(left, right, 0, counts, colour=colour, opacity=0.8, outline="paper", details=details),
             Segments(left, expected, right, expected, colour="ink", width=2.5),
@@ -106,6 +110,8 @@ def estimate(test: str, evidence: Evidence, outcome: Outcome, question: Question
     ends = [end for end in (*outcome.interval, outcome.estimate, outcome.null) if np.isfinite(end)]
     margin = (np.ptp(ends) or 1.0) / 3
     limits = min(ends) - margin / (8 if test in ONE_TAILED else 1), max(ends) + margin
+    if test == "binomial":
+        limits = max(limits[0], -0.02), min(limits[1], 1.02)
     low, high = np.clip(outcome.interval, *limits)
     written = _("{low} to {high}", low=figure(outcome.interval[0]), high=figure(outcome.interval[1]))
     return Plot(
@@ -126,12 +132,13 @@ def findings(test: str, evidence: Evidence, outcome: Outcome, question: Question
     degrees = f"({', '.join(figure(df, 3).replace(',', '') for df in outcome.df)})" if outcome.df else ""
     effect = EFFECTS.get(test, "d")
     summary = _(
-        "{test}: {statistic}, {p}, {effect}, so {verdict} H0 at α = {alpha:.3g}.",
+        "{test}: {statistic}, {p}, {effect}; {verdict} {null} at α = {alpha:.3g}.",
         test=TESTS[test],
         statistic=f"{SYMBOLS.get(test, 't')}{degrees} = {figure(outcome.statistic, 3)}",
         p=p_statement(outcome.p),
         effect=f"{effect} = {figure(outcome.effect, 2)}",
         verdict=verdict,
+        null=f"μ = {figure(outcome.null)}" if test in ONE_MEAN else "H0",
         alpha=question.alpha,
     )
     df = outcome.df if len(outcome.df) == 2 else (*outcome.df, np.nan)[0]
@@ -161,9 +168,10 @@ def group_sheet(test: str, evidence: Evidence, outcome: Outcome) -> Sheet:
                 _("Standard deviation"): sds,
             }
         )
+    groups = [name for name in evidence.groups for _outcome in evidence.outcomes]
     return Sheet(
         {
-            _("Group"): [name for name in evidence.groups for _outcome in evidence.outcomes],
+            **({_("Group"): groups} if len(evidence.groups) > 1 else {}),
             _("Outcome"): list(evidence.outcomes) * len(evidence.groups),
             _("Observed"): evidence.counts.ravel().astype(int),
             _("Expected under H0"): _expected(test, evidence.counts, outcome).ravel(),
@@ -210,12 +218,12 @@ def working(test: str, evidence: Evidence, outcome: Outcome, question: Question)
     caption = _("The chance of a result as extreme")
     if test == "binomial" and both:
         return [first, Worked(caption, r"p = \sum_{P(j) \leq P(k)} P(j)", f"p {p}")]
-    event = r"|T| \geq" if both else r"T \geq" if question.alternative == "greater" else r"T \leq"
+    variable, observed = VARIABLES.get(test, ("T", "t"))
+    if both:
+        variable, observed = f"|{variable}|", f"|{observed}|"
+    event = variable + (r" \leq" if question.alternative == "less" else r" \geq")
     seen = tex(abs(outcome.statistic) if both else outcome.statistic, 3)
-    return [
-        first,
-        Worked(caption, rf"p = P({event} {'|t|' if both else 't'} \mid H_0)", f"P({event} {seen}) {p}"),
-    ]
+    return [first, Worked(caption, rf"p = P({event} {observed} \mid H_0)", f"P({event} {seen}) {p}")]
 
 
 LESSON = Lesson(
@@ -250,13 +258,14 @@ LESSON = Lesson(
                 "too."
             ),
             data=Source("sleep-trial", {"size": 100_000, "effect": 0.05}),
+            plots=("Observations", "Null distribution", "Estimate"),
         ),
         Preset(
             "shuffle",
             _("Shuffle the labels"),
-            _("With no formula for the null law, shuffling gives nearly the same p-value as Welch's test."),
+            _("With no formula at all, shuffling gives nearly the same p-value as Welch's test: 0.136."),
             {"test": "permutation"},
         ),
     ],
-    main=("test", "source", "column", "group", "alternative", "alpha"),
+    main=("test", "alternative", "alpha", "column", "group", "source"),
 )

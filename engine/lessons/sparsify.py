@@ -108,11 +108,11 @@ def findings(links: Links, pairs: int, clustering: Clustering, same_class: float
     removed, count = 1 - len(links) / pairs, clustering.count + clustering.noise
     shown = min(removed, 0.9999) if len(links) else 1.0  # never rounded up to "all"
     summary = _(
-        "{kept:,} of {pairs:,} links are kept ({removed:.2%} removed). Connected components: {count:,}.",
-        kept=len(links), pairs=pairs, removed=shown, count=count,
+        "{removed:.2%} of the links go, leaving {kept:,}. Connected components: {count:,}.",
+        kept=len(links), removed=shown, count=count,
     )  # fmt: skip
     if not np.isnan(same_class):
-        summary = _("{summary} Same-class links: {share:.2%}.", summary=summary, share=same_class)
+        summary = _("{summary} Same class: {share:.1%}.", summary=summary, share=same_class)
     return [
         Fact("summary", _("Summary"), summary),
         Fact("edges", _("Links kept"), len(links)),
@@ -180,7 +180,7 @@ LESSON = Lesson(
         Preset(
             "threshold",
             _("One threshold, two densities"),
-            _("Dense clusters are already joined while the sparse ones lie in pieces."),
+            _("Two dense clusters are already joined while the sparse ones lie in pieces."),
             {"scale": "none", "rule": "threshold", "threshold": 0.5},
             Source("dense-and-sparse"),
         ),

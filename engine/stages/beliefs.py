@@ -11,12 +11,14 @@ from engine.algorithms.statistics.likelihood import Sample
 from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.errors import Fix, InputError
-from engine.runtime.parameters import Choice, Integer, Number
+from engine.runtime.parameters import Choice, Number
 from engine.runtime.reporting import inform
 from engine.stages.observations import (
     ANY_COLUMN,
     COUNT,
+    KNOWN_SD,
     MEAN,
+    ROW_TRIALS,
     SOURCE,
     SUCCESS,
     SUCCESSES,
@@ -82,16 +84,12 @@ PRIOR_SD = Number(
     span=lambda sigma: (sigma / 30, sigma * 10), auto=lambda prior: prior.b**-0.5,
 )  # fmt: skip
 SIGMA = replace(
-    PRIOR_SD,
-    label=_("Known σ"),
-    help=_("The standard deviation of one observation. Empty takes the sample's."),
+    KNOWN_SD,
+    when=IF_NORMAL,
     span=lambda sample: tuple((np.sqrt(sample.variance) or 1.0) * np.array([0.2, 5])),
     auto=lambda sigma: sigma,
 )
-TRIALS = Integer(
-    _("Trials in each row"), _("Each value counts the successes in this many trials."),
-    low=1, high=50, maximum=1e9, when=_when(lambda model, typed: model == BETA and not typed), advanced=True,
-)  # fmt: skip
+TRIALS = replace(ROW_TRIALS, when=_when(lambda model, typed: model == BETA and not typed), advanced=True)
 N = Annotated[int | None, replace(COUNT, when=lambda source: source == TYPED, auto=lambda sample: sample.n)]
 Successes = Annotated[
     int | None,

@@ -116,6 +116,14 @@ def _classes(target: Column | None, rows: Ints) -> tuple[Ints, tuple[str, ...]] 
     return (codes, names) if names else None
 
 
+def agreement(points: Prepared, target: Column | None, labels: Ints) -> float | None:
+    """The adjusted Rand index with the classes, over the rows that have one."""
+    if (classes := _classes(target, points.rows)) is None:
+        return None
+    known = classes[0] >= 0
+    return adjusted_rand(labels[known], classes[0][known])
+
+
 def size_facts(clustering: Clustering) -> list[Fact]:
     return [
         Fact("clusters", _("Number of clusters"), clustering.count),
@@ -128,10 +136,8 @@ def quality_facts(
 ) -> list[Fact]:
     """The silhouette leaves noise out; the agreement counts it as one more group."""
     facts = [Fact("silhouette", _("Mean silhouette"), silhouette.mean)]
-    if target is not None and (classes := _classes(target, points.rows)):
-        known = classes[0] >= 0
-        agreement = adjusted_rand(clustering.labels[known], classes[0][known])
-        facts.append(Fact("ari", _("Agreement with {name} (adjusted Rand)", name=target.name), agreement))
+    if target is not None and (ari := agreement(points, target, clustering.labels)) is not None:
+        facts.append(Fact("ari", _("Agreement with {name} (adjusted Rand)", name=target.name), ari))
     return facts
 
 
@@ -170,7 +176,7 @@ def agreement_sheet(points: Prepared, target: Column | None, clustering: Cluster
     (codes, levels), names = classes, clustering.names
     counts = cross_counts(clustering.codes[codes >= 0], codes[codes >= 0], (len(names), len(levels)))
     by_class = {f"{target.name} = {level}": counts[:, code] for code, level in enumerate(levels)}
-    caption = _("The clustering never saw the class")
+    caption = _("The clustering never saw the class.")
     return Sheet({_("Cluster"): names, **by_class}, caption=caption, rows=clustering.members(points.rows))
 
 

@@ -17,6 +17,7 @@ class Curve:
     sses: Floats  # for k = 1, 2 ...
     centres: tuple[Floats, ...]
     restarts: int
+    rows: int
 
     @property
     def ks(self) -> Ints:
@@ -24,14 +25,17 @@ class Curve:
 
     @property
     def knee(self) -> int:
-        return knee(self.sses)
+        """Sought among clusters of two rows or more: past that, the SSE only plunges towards zero."""
+        return knee(self.sses[: max(self.rows // 2 + 1, 3)])
 
 
 def sse_curve(x: Floats, most: int, restarts: int, seed: int) -> Curve:
     """Up to k = `most`, or to the number of different rows."""
 
     def so_far() -> Curve:
-        return Curve(np.array([run.sse for run in best]), tuple(run.centres[-1] for run in best), restarts)
+        return Curve(
+            np.array([run.sse for run in best]), tuple(run.centres[-1] for run in best), restarts, len(x)
+        )
 
     for done, best in best_for_each_k(x, distinct_rows(x, most), restarts, seed):
         checkpoint(done, so_far if best and done < 1 else None)

@@ -9,12 +9,13 @@ import numpy as np
 from engine.algorithms.statistics.likelihood import Sample
 from engine.data.table import Column, Table
 from engine.errors import Fix, InputError
-from engine.runtime.parameters import Choice, Integer, Number
+from engine.runtime.parameters import Choice, Number
 from engine.runtime.reporting import inform, warn
 from engine.stages.observations import (
     ANY_COLUMN,
     COUNT,
     MEAN,
+    ROW_TRIALS,
     SD,
     SOURCE,
     SUCCESS,
@@ -35,7 +36,7 @@ FAMILIES = {
     "uniform": _("Uniform on [0, θ]"),
 }
 DISTRIBUTION = Choice(
-    _("Distribution"), _("The family of laws that the data are assumed to come from."),
+    _("Distribution"), _("The family of distributions that the data are assumed to come from."),
     options=FAMILIES, auto=lambda law: law,
 )  # fmt: skip
 
@@ -52,10 +53,7 @@ def _only_for(*families: str, source_is_typed: bool | None = None) -> Callable[.
     )
 
 
-TRIALS = Integer(
-    _("Trials in each row"), _("Each value counts the successes in this many trials."),
-    low=1, high=50, maximum=1e9, when=_only_for("binomial"),
-)  # fmt: skip
+TRIALS = replace(ROW_TRIALS, when=_only_for("binomial"))
 LARGEST = Number(
     _("Largest value"), _("The largest of the observations."), low=0.1, high=20, minimum=1e-12, maximum=1e12
 )
@@ -77,7 +75,7 @@ GUESS_SD = Number(
 CONFIDENCE = Number(
     _("Confidence"), _("How often such an interval holds the true value."), low=0.5, high=0.999, advanced=True
 )
-USE_NORMAL = Fix(_("Use the normal law"), {"distribution": "normal"})
+USE_NORMAL = Fix(_("Use the normal distribution"), {"distribution": "normal"})
 
 
 def _typed(kind: Number, name: str, *families: str) -> Number:
@@ -136,10 +134,11 @@ def column(
 ) -> Column | None:
     if source == TYPED:
         return None
-    bernoulli = Fix(_("Use the Bernoulli law"), {"distribution": "bernoulli"})
+    bernoulli = Fix(_("Use the Bernoulli distribution"), {"distribution": "bernoulli"})
     if column is not None and table[column].is_categorical and law != "bernoulli":
         raise InputError(
-            _("“{name}” holds categories, which only the Bernoulli law can take.", name=column), bernoulli
+            _("“{name}” holds categories, which only the Bernoulli distribution can take.", name=column),
+            bernoulli,
         )
     has_numbers = any(each.is_numeric for each in table.columns)
     return suited_column(table, column, law, trials, USE_NORMAL if has_numbers else bernoulli)
@@ -160,7 +159,7 @@ def sample(observed: Observed | None, figures: Figures, law: str, *, trials: int
     elif law == "poisson" and found.variance > found.mean * (1.5 + 4 * np.sqrt(2 / found.n)):
         warn(
             _(
-                "The variance is {ratio:.1f} times the mean, where a Poisson law has them equal. The "
+                "The variance is {ratio:.1f} times the mean; for Poisson counts they are equal. The "
                 "interval is too narrow.",
                 ratio=found.variance / found.mean,
             )
@@ -203,7 +202,7 @@ def tried(
     forget = Fix(_("Clear the guess"), {"guess": None, "guess_sd": None})
     possible = normal or (0 <= theta <= 1 if sample.family == "binomial" else theta > 0)
     if not possible:
-        warn(_("The parameter of this law cannot be {guess:.4g}.", guess=theta), forget)
+        warn(_("The parameter of this distribution cannot be {guess:.4g}.", guess=theta), forget)
         return None
     if not fit.reach[0] <= theta <= fit.reach[1] or (normal and not fit.sd_reach[0] <= sd <= fit.sd_reach[1]):
         warn(_("Your guess is so unlikely that it lies outside the likelihood plot."), forget)

@@ -70,6 +70,11 @@ def _of_table(kind: Kind, *tests: str | None) -> Kind:
     return replace(kind, when=lambda source, test: source != TYPED and test in tests)
 
 
+def for_tests(kind: Kind, *tests: str) -> Kind:
+    """A control of these tests only, whether the user or the lesson chose the test."""
+    return replace(kind, when=lambda test: test in (None, *tests), matters=lambda test: test in tests)
+
+
 TEST = Choice(
     _("Test"), _("Empty picks the test that suits the columns."), options=TESTS, auto=lambda test: test
 )
@@ -82,6 +87,7 @@ GROUP = Choice(
 COMPARE = Choices(
     _("Only these groups"), _("Compare just these, the first minus the second. Empty uses them all."),
     options=lambda group: group.categories()[1] if group and is_few(group) else (), advanced=True,
+    matters=lambda group, column: group is not None and column.is_numeric,
 )  # fmt: skip
 PARTNER = replace(
     ANY_COLUMN,
@@ -100,7 +106,7 @@ Test = Annotated[str | None, TEST]
 ColumnName = Annotated[str | None, _of_table(ANY_COLUMN, None, *TESTS)]
 GroupName = Annotated[str | None, _of_table(GROUP, None, "chi-square", *BETWEEN_GROUPS)]
 Compare = Annotated[list[str] | None, _of_table(COMPARE, None, *BETWEEN_GROUPS)]
-Success = Annotated[str | None, _of_table(SUCCESS, "binomial")]
+Success = Annotated[str | None, _of_table(for_tests(SUCCESS, "binomial"), None, "binomial")]
 N = Annotated[int | None, _typed(COUNT, "n", None, "binomial", *ONE_MEAN)]
 Mean = Annotated[float | None, _typed(replace(MEAN, low=-5, high=5), "mean", None, *ONE_MEAN)]
 Sd = Annotated[float | None, _typed(SD, "sd", None, "t", "paired")]
@@ -172,6 +178,8 @@ def test(
         several = "welch" if len(typed.get("summaries", ())) == 2 else "anova"
         by_figure = {"counts": "chi-square", "successes": "binomial", "summaries": several}
         return next((by_figure[name] for name in by_figure if name in typed), "t")
+    if group is None and is_binary(column):
+        return "binomial"
     if not column.is_numeric:
         return "chi-square"
     return "t" if group is None else "welch" if is_binary(group) or len(compare or ()) == 2 else "anova"

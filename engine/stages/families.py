@@ -18,7 +18,7 @@ from engine.runtime.parameters import Choice, Integer, Number, Seed
 from engine.runtime.reporting import checkpoint, inform, warn
 from engine.stages.columns import require_finite, suits_as_feature
 from engine.stages.grouping import grouping, likely_groups, require_two
-from engine.stages.hypotheses import Alpha
+from engine.stages.hypotheses import REPEATS, Alpha, refuse_long_simulation
 from engine.stages.observations import (
     chosen_column,
     complete_rows,
@@ -94,29 +94,19 @@ TESTS = Integer(
     when=_simulating,
 )
 REAL = Number(
-    _("Share with a real effect"),
-    _("For the rest, the null hypothesis is true."),
+    _("Real effects"),
+    _("The share of the tests that have one. For the rest, the null hypothesis is true."),
     low=0,
     high=1,
     when=_simulating,
 )
 SHIFT = Number(
-    _("Size of real effects"),
+    _("Their size"),
     _("How far a real effect moves the z statistic."),
     low=0,
     high=6,
     maximum=30,
-    when=_simulating,
-)
-REPEATS = Integer(
-    _("Repeats"),
-    _("How many times the whole study is simulated."),
-    low=50,
-    high=5000,
-    minimum=1,
-    maximum=100_000,
-    log=True,
-    when=_simulating,
+    when=lambda table, source, real_share: real_share > 0 and _simulating(table, source),
 )
 StudySeed = Annotated[int, replace(get_args(Seed)[1], when=_simulating)]
 
@@ -221,13 +211,12 @@ def repeated(
     effect: float,
     seed: int,
     alpha: Alpha = 0.05,
-    repeats: Annotated[int, REPEATS] = 500,
+    repeats: Annotated[int, replace(REPEATS, when=_simulating)] = 500,
 ) -> Ints | None:
     """[procedure, true or false, repeat]: the discoveries of each simulated study."""
     if source != SIMULATION:
         return None
-    if tests * repeats > MOST_SIMULATED:
-        raise InputError(_("That takes over {most:,} draws. Use fewer repeats.", most=MOST_SIMULATED))
+    refuse_long_simulation(tests * repeats, MOST_SIMULATED)
     real, blocks = round(real_share * tests), []
     for p in studies(tests, real, effect, repeats, seed):
         blocks.append(discoveries(p, real, alpha))

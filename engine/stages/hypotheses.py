@@ -1,7 +1,8 @@
-"""The parameters that the lessons on testing share."""
+"""The parameters that the lessons on testing and simulated studies share."""
 
 from typing import Annotated
 
+from engine.errors import InputError
 from engine.runtime.parameters import Choice, Integer, Number
 from engine.text import _
 
@@ -20,7 +21,7 @@ SIDES = Choice(
 )
 LAW = Choice(
     _("Distribution"),
-    _("The family of the observation's law under every hypothesis."),
+    _("The family of the observation's distribution under every hypothesis."),
     options={
         "normal": _("Normal"),
         "exponential": _("Exponential"),
@@ -32,5 +33,14 @@ TRIALS = Integer(
     _("Trials"), _("The observation counts the successes in this many."),
     low=1, high=50, maximum=1e5, when=lambda law: law == "binomial",
 )  # fmt: skip
+REPEATS = Integer(
+    _("Repeats"), _("How many times the whole study is simulated."),
+    low=100, high=10_000, minimum=10, maximum=200_000, log=True,
+)  # fmt: skip
 Alpha = Annotated[float, LEVEL]
 Alternative = Annotated[str, SIDES]
+
+
+def refuse_long_simulation(draws: int, most: int) -> None:
+    if draws > most:
+        raise InputError(_("That takes over {most:,} draws. Use fewer repeats.", most=most))

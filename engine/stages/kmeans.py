@@ -1,7 +1,7 @@
 """k-means as a step of a lesson: `KMEANS` gives `fit`, and what the cluster reports need."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -38,13 +38,13 @@ K = Annotated[
 Start = Annotated[
     str,
     Choice(
-        _("Starting centroids"),
+        _("Start from"),
         _("Where the centroids begin. Drag one in the plot to place them by hand."),
         options={
             "random": _("Random rows"),
             "farthest": _("Farthest first"),
             "kmeans++": "k-means++",
-            "hierarchical": _("From a Ward tree"),
+            "hierarchical": _("A Ward tree"),
             "manual": _("Placed by hand"),
         },
     ),
@@ -52,23 +52,17 @@ Start = Annotated[
 Centres = Annotated[
     list[list[float]] | None,
     Numbers(
-        _("Their positions"),
+        _("Starting positions"),
         _("One centroid after another in the data's units, as in 1, 2; 3, 4. Any more start far from these."),
         grid=True,
         when=lambda start: start == "manual",
     ),
 ]
-Restarts = Annotated[
-    int,
-    Integer(
-        _("Restarts"),
-        _("Run from this many starts, and keep the run with the least SSE."),
-        low=1,
-        high=30,
-        maximum=1000,
-        when=lambda start: start in DRAWN_STARTS,
-    ),
-]
+RESTARTS = Integer(
+    _("Restarts"), _("Run from this many starts, and keep the run with the least SSE."),
+    low=1, high=20, maximum=1000,
+)  # fmt: skip
+Restarts = Annotated[int, replace(RESTARTS, when=lambda start: start in DRAWN_STARTS)]
 StartSeed = Annotated[
     int,
     RandomSeed(

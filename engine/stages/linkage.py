@@ -41,7 +41,7 @@ Linkage = Annotated[
 Clusters = Annotated[
     int,
     Integer(
-        _("Number of clusters"),
+        _("Clusters k"),
         _("Cut the tree where it has this many branches."),
         low=1,
         high=12,
@@ -114,8 +114,10 @@ def clustering(tree: Hierarchy, cluster_count: int) -> Clustering:
     return Clustering(tree.labels(cluster_count), cluster_count)
 
 
-def cut_line(tree: Hierarchy, cut: Cut) -> Callable[[Literal["x", "y"]], list[LineHandle]]:
+def cut_line(tree: Hierarchy, cut: Cut, playing: bool) -> Callable[[Literal["x", "y"]], list[LineHandle]]:
     """The cut's handle, on either axis. It writes the height if that was given, else the count."""
+    if playing:  # the colours then follow the step, not the cut
+        return lambda axis: []
     if cut.by_height:
         return lambda axis: [LineHandle("height", axis, cut.height, limits=(0, 1.08 * tree.levels.max()))]
     return lambda axis: [cut_handle(tree, "clusters", axis, cut.count)]

@@ -1,7 +1,7 @@
 """One column's observations, checked against what a model can take; or figures typed in their place."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,6 +51,16 @@ SD = Number(
     minimum=1e-12,
     maximum=1e12,
 )
+KNOWN_SD = replace(
+    SD,
+    label=_("Known σ"),
+    help=_("The standard deviation of one observation. Empty takes the sample's."),
+    log=True,
+)
+ROW_TRIALS = Integer(
+    _("Trials in each row"), _("Each value counts the successes in this many trials."),
+    low=1, high=50, maximum=1e9,
+)  # fmt: skip
 
 
 def source_of(source: str | None, *figures: object) -> str:

@@ -33,7 +33,7 @@ RULE = Choice(
     _("Mutual keeps a link only if each row is among the other's k nearest."),
     options={
         "knn": _("k nearest"),
-        "mutual": _("Mutual k-NN"),
+        "mutual": _("Mutual k nearest"),
         "threshold": _("All close rows"),
     },
 )

@@ -124,7 +124,9 @@ def supported(column: Column, family: str, trials: int, success: str | None, fix
     x, rows = observed.values, observed.rows
     if family in ("exponential", "uniform"):
         rule = (
-            _("a waiting time cannot be negative") if family == "exponential" else _("this law starts at 0")
+            _("a waiting time cannot be negative")
+            if family == "exponential"
+            else _("this distribution starts at 0")
         )
         refuse_first(column, rows, x < 0, rule, fix)
     elif family != "normal":

@@ -11,8 +11,9 @@ from engine.arrays import Floats
 from engine.errors import Fix, InputError
 from engine.runtime.parameters import Integer, Number, Seed
 from engine.runtime.reporting import checkpoint, inform, warn
-from engine.stages.evidence import ONE_MEAN, Evidence
+from engine.stages.evidence import ONE_MEAN, TESTS, Evidence, for_tests
 from engine.stages.hypotheses import SIDES, Alpha
+from engine.stages.observations import KNOWN_SD
 from engine.text import _
 
 ONE_TAILED = ("anova", "chi-square")
@@ -27,22 +28,18 @@ def _plausible_nulls(outcome: Outcome) -> tuple[float, float]:
 
 NULL = Number(
     _("Value under H0"), _("The mean, or the difference in means, that the null hypothesis claims."),
-    low=-2, high=2, minimum=-1e100, maximum=1e100, when=lambda test: test in (None, "welch", *ONE_MEAN),
-    span=_plausible_nulls,
+    low=-2, high=2, minimum=-1e100, maximum=1e100, span=_plausible_nulls,
 )  # fmt: skip
 CHANCE = Number(
-    _("Chance under H0"), _("The chance of success that the null hypothesis claims."),
-    low=0.01, high=0.99, minimum=1e-9, maximum=1 - 1e-9, when=lambda test: test == "binomial",
+    _("p under H0"), _("The chance of success that the null hypothesis claims."),
+    low=0.01, high=0.99, minimum=1e-9, maximum=1 - 1e-9,
 )  # fmt: skip
-SIGMA = Number(
-    _("Known σ"), _("The standard deviation of one observation. Empty takes the sample's."),
-    low=0.1, high=10, minimum=1e-12, maximum=1e12, log=True, when=lambda test: test == "z",
-)  # fmt: skip
+SIGMA = replace(KNOWN_SD, when=lambda test: test == "z")
 SHUFFLES = Integer(
     _("Shuffles"), _("How many times the group labels are dealt at random."),
     low=99, high=20_000, minimum=19, maximum=1e6, log=True, when=lambda test: test == "permutation",
 )  # fmt: skip
-Sides = Annotated[str, replace(SIDES, when=lambda test: test not in ONE_TAILED)]
+Sides = Annotated[str, for_tests(SIDES, *(test for test in TESTS if test not in ONE_TAILED))]
 ShuffleSeed = Annotated[int, replace(get_args(Seed)[1], when=lambda test: test == "permutation")]
 
 
@@ -103,8 +100,8 @@ def outcome(
     question: Question,
     shuffled: Floats,
     *,
-    null: Annotated[float, NULL] = 0.0,
-    chance: Annotated[float, CHANCE] = 0.5,
+    null: Annotated[float, for_tests(NULL, "welch", *ONE_MEAN)] = 0.0,
+    chance: Annotated[float, for_tests(CHANCE, "binomial")] = 0.5,
     sigma: Annotated[float | None, SIGMA] = None,
 ) -> Outcome:
     counts, groups = evidence.counts, evidence.summaries

@@ -21,19 +21,18 @@ def height_axis(law: Law, top: float) -> Axis:
     return Axis(_("Probability") if law.is_discrete else _("Density"), limits=(0, top))
 
 
-def filled(law: Law, x: Floats, y: Floats, *, side: int = 0, sides: int = 1, **style: Any) -> Mark:
-    """The region under a law's heights. Bars of several discrete laws stand side by side."""
+def filled(law: Law, x: Floats, y: Floats, **style: Any) -> Mark:
+    """The region under a law's heights."""
     if not law.is_discrete or len(x) > MOST_BARS:
         return Area.between(x, 0.0, y, **style)
-    left = x - 0.42 + 0.84 * side / sides
-    return Bars(left, left + 0.84 / sides, 0, y, details={_("Probability"): y}, **style)
+    return Bars(x - 0.42, x + 0.42, 0, y, details={_("Probability"): y}, **style)
 
 
 def traced(law: Law, x: Floats, y: Floats, colour: str = "accent", legend: str = "") -> list[Mark]:
     """A curve, or for a discrete law a dot at each value, on a thread to lead the eye."""
     if law.is_discrete and len(x) <= MOST_BARS:
         dots = Points(x, y, size=9 if len(x) < 30 else 5, colour=colour, legend=legend)
-        return [Lines(x, y, colour=colour, width=1, opacity=0.5), dots]
+        return [Lines(x, y, colour=colour, width=1, opacity=0.5), dots] if len(x) > 2 else [dots]
     return [Lines(x, y, colour=colour, legend=legend)]
 
 
@@ -84,7 +83,7 @@ def law_over_data(name: str, bars: Bars | None, fitted: Law, tried: Law | None) 
     pad = 0.6 * fitted.is_discrete
     axis = Axis(name, integer=fitted.is_discrete, limits=(min(low, x[0] - pad), max(high, x[-1] + pad)))
     return Plot(
-        _("The fitted law"),
+        _("Fitted distribution"),
         axis,
         height_axis(fitted, top),
         [bars, *marks] if bars else marks,
@@ -101,7 +100,7 @@ def quantile_plot(name: str, values: Floats, rows: Ints, law: Law) -> Plot:
         Lines(ends, ends, colour="muted", dash="dashed"),
         Points(expected, seen, rows=rows[order[ranks]]),
     ]
-    plot = Plot(_("Q-Q plot"), Axis(_("Quantile of the fitted law")), Axis(name), marks)
+    plot = Plot(_("Q-Q plot"), Axis(_("Fitted quantile")), Axis(name), marks)
     return (
         replace(plot, caption=_("{count:,} evenly spaced ranks.", count=len(ranks)))
         if len(ranks) < len(values)

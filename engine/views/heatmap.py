@@ -126,5 +126,5 @@ def clustered_heatmap(
         Axis(limits=(above - tall, n - 0.5), reverse=True, opposite=True, **naming),
         [*marks, *row_tree, *column_tree],
         [*row_cut, *column_cut],
-        caption=_("Each line is the mean of {count:,} rows; zoom in for more", count=run) if run > 1 else "",
+        caption=_("Each line is the mean of {count:,} rows; zoom in for more.", count=run) if run > 1 else "",
     )

@@ -26,7 +26,7 @@ def _plot(
 ) -> Plot:
     assert x.limits and y.limits
     (low, high), label = x.limits, f"{symbol} = {figure(outcome.statistic, 3)}"
-    legend = _("Reject beyond, α = {alpha:.3g}", alpha=alpha)
+    legend = _("Critical value, α = {alpha:.3g}", alpha=alpha)
     marks += [Rule("x", cut, legend="" if index else legend) for index, cut in enumerate(cuts)]
     height = [0.6 * y.limits[1]]
     if outcome.statistic > high:

@@ -18,6 +18,7 @@ from engine.errors import Fix, InputError
 from engine.runtime.parameters import Choice, Number
 from engine.runtime.reporting import warn
 from engine.stages import plane as planes
+from engine.stages.naming import has_telling_labels
 from engine.stages.neighbours import chosen_place
 from engine.stages.prepare import PREPARATION, Prepared
 from engine.text import _, listing
@@ -94,10 +95,11 @@ def row_name(table: Table, dates: Column | None) -> Callable[[int], str]:
 
     A label that keeps repeating, such as a time of day, follows the date.
     """
-    labels = table.with_role("label")
-    if dates is None or (labels and not labels[0].has_at_most(len(table) // 2)):
+    if dates is None or has_telling_labels(table):
         return table.row_name
-    return (lambda row: f"{dates.text(row)} {table.row_name(row)}") if labels else dates.text
+    return (
+        (lambda row: f"{dates.text(row)} {table.row_name(row)}") if table.with_role("label") else dates.text
+    )
 
 
 def plane(
@@ -137,6 +139,7 @@ OutlierClass = Annotated[
         _("Outlier class"),
         _("The value of the target that marks known outliers. It only judges the scores."),
         options=lambda levels: levels,
+        matters=lambda levels: len(levels) > 1,
         auto=lambda truth: truth.level if truth else None,
     ),
 ]

@@ -104,7 +104,7 @@ def score_map(
 ) -> Plot:
     xs, ys, scores = field.xs, field.ys, field.scores
     dx, dy = (xs[1] - xs[0]) / 2, (ys[1] - ys[0]) / 2
-    limits = float(scoring.values.min()), max(float(scoring.values.max()), verdict.cut)
+    limits = float(scoring.values.min()), max(float(scoring.values.max()), float(scores.max()), verdict.cut)
     shades = Shades(scores, scoring.label, "heat", limits)
     marks: list[Mark] = [
         Image(
@@ -117,7 +117,7 @@ def score_map(
     ]
     if plane.is_whole:
         x, y = contours(xs, ys, scores, [verdict.cut])
-        marks.append(Lines(x, y, colour="bad", width=1.5, dash="dashed", legend=_("Cut-off")))
+        marks.append(Lines(x, y, colour="bad", width=1.5, dash="dashed", legend=_("cut-off")))
     normal, flagged = judged_dots(plane.xy, np.arange(len(points)), points, scoring, verdict)
     marks += [normal, *sketch, replace(flagged, legend=_("flagged"))]
     if truth is not None:

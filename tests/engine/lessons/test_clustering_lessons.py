@@ -141,7 +141,7 @@ def test_what_each_linkage_gets_right_and_wrong():
     assert (crossed(shown("hierarchical", "complete-breaks"))[0] > 10).all()
     assert shown("hierarchical", "average-between").facts["ari"] == 1
     assert shown("hierarchical", "average-between", linkage="single").facts["ari"] == 1
-    assert shown("hierarchical", "single-chains", linkage="average").facts["ari"] > 0.85
+    assert shown("hierarchical", "average-resists").facts["ari"] > 0.85
 
 
 def test_the_default_linkage_leaves_no_penguin_alone_and_suits_any_distance():
@@ -243,3 +243,23 @@ def test_a_tall_heatmap_averages_rows_until_zoomed_and_then_names_them():
     np.testing.assert_array_equal(
         cells(near).colour.values[line], run["points"].x[row, run["column_side"].order]
     )
+
+
+def test_the_knee_of_a_small_table_is_not_where_rows_stand_alone():
+    knees = [
+        engine.run("elbow", pd.DataFrame(np.random.default_rng(seed).normal(size=(14, 2)))).facts["knee"]
+        for seed in range(8)
+    ]
+    assert max(knees) <= 7
+
+
+@pytest.mark.parametrize("lesson", ["hierarchical", "divisive"])
+def test_the_cut_is_not_drawn_during_playback(lesson):
+    run = shown(lesson).run
+    assert plot(run, "Dendrogram").handles and not plot(replace(run, step=2), "Dendrogram").handles
+
+
+def test_k_medoids_and_k_means_are_compared_with_the_species():
+    result = shown("kmedoids", "any-distance")
+    by_means = engine.run("kmeans", engine.sample("iris"), scale="none").facts["ari"]
+    assert f"{by_means:.2f}; k-medoids {result.facts['ari']:.2f}" in plot(result.run, "k-means").caption

@@ -137,3 +137,15 @@ def test_typed_rows_give_the_four_counts():
     assert [facts[name] for name in ("f11", "f10", "f01", "f00")] == [1, 2, 3, 1]
     with pytest.raises(engine.InputError, match="equally long"):
         engine.run("jaccard", a="101", b="10")
+
+
+def test_trend_lines_are_least_squares_and_reverse_within_each_species(preset):
+    dots, overall, *species = plot(preset("explore", "simpson"), "Scatter plot").marks
+    assert overall.y == pytest.approx(np.polyval(np.polyfit(dots.x, dots.y, 1), overall.x))
+    assert overall.y[1] < overall.y[0]
+    assert [line.y[1] > line.y[0] for line in species] == [True] * 3
+
+
+def test_a_table_with_no_numbers_cannot_be_discretised():
+    with pytest.raises(engine.InputError, match="no numeric column"):
+        engine.run("discretize", pd.DataFrame({"vote": [*"ynyny"]}))

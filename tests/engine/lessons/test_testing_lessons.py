@@ -18,6 +18,7 @@ STUDY = pd.DataFrame(
         "arm": ["drug", "placebo"] * 30,
     }
 )
+WELL = int((STUDY.well == "yes").sum())
 
 
 def by(name, column="after"):
@@ -41,7 +42,9 @@ def area(polygon):
         ({"test": "t", "null": 0.5}, stats.ttest_1samp(STUDY.after, 0.5)),
         ({"test": "paired"}, stats.ttest_rel(STUDY.after[1:], STUDY.before[1:])),
         ({"column": "well"}, stats.chi2_contingency(pd.crosstab(STUDY.well, STUDY.arm), correction=False)),
-        ({"column": "well", "group": ""}, stats.chisquare(STUDY.well.value_counts())),
+        ({"column": "site", "group": ""}, stats.chisquare(STUDY.site.value_counts())),
+        ({"column": "well", "group": "", "test": "chi-square"}, stats.chisquare(STUDY.well.value_counts())),
+        ({"column": "well", "group": ""}, (WELL, stats.binomtest(WELL, 60).pvalue)),
         ({"n": 16, "mean": 1, "test": "z", "sigma": 2}, (2, 2 * stats.norm.sf(2))),
         ({"summaries": "12, 5, 2; 9, 3, 1"}, stats.ttest_ind_from_stats(5, 2, 12, 3, 1, 9, equal_var=False)),
         ({"counts": "8, 12; 20, 7"}, stats.chi2_contingency([[8, 12], [20, 7]], correction=False)),
@@ -111,7 +114,7 @@ def test_unmet_assumptions_are_said(settings, notice):
         ("multiple-testing", STUDY, {"group": "site"}, "“site” is “C” in row 3"),
         ("bayes-test", None, {"law": "binomial", "observation": 11}, "No hypothesis could give"),
         ("bayes-test", None, {"priors": [1, 2]}, "each of the 3 hypotheses"),
-        ("lrt", None, {"mean1": 0}, "the same law"),
+        ("lrt", None, {"mean1": 0}, "the same distribution"),
         ("power", None, {"test": "t", "n": 1}, "at least 2"),
     ],
 )
