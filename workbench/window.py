@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.stage, self.status = Stage(workspace), StatusLine(workspace)
         self.lectures, self.parameters = LecturesPanel(self.document), ParametersPanel(workspace)
         self.notes, self.results = NotesPanel(workspace), ResultsPanel(workspace)
-        self.data, self.sweep = DataPanel(self.document, workspace.tasks), SweepPanel(workspace)
+        self.data, self.sweep = DataPanel(self.document, workspace.tasks), SweepPanel(workspace, self.exporter)
         self.scenes = ScenesPanel(workspace.scenes)
         self.setCentralWidget(self.stage)
         self.setStatusBar(self.status)
@@ -173,7 +173,7 @@ class MainWindow(QMainWindow):
         Finder(self, self.document, self.menus).show()
 
     def predict(self) -> None:
-        PredictDialog(self.workspace, self).open()
+        PredictDialog(self.workspace, self.exporter, self).open()
 
     def capture_scene(self) -> None:
         self.workspace.scenes.capture()

@@ -36,3 +36,15 @@ class PackedStrings(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         raw = self.data.tobytes()
         return (raw[start:stop].decode() for start, stop in pairwise(self.offsets.tolist()))
+
+
+def matches(wanted: Iterable[str], known: Sequence[str]) -> list[int]:
+    """The position in `known` of each name, or -1. Case and spacing may differ where that leaves no doubt."""
+
+    def loose(name: str) -> str:
+        return " ".join(name.replace("_", " ").casefold().split())
+
+    exact, near = {name: place for place, name in enumerate(known)}, dict[str, int]()
+    for name, place in exact.items():
+        near[loose(name)] = -1 if loose(name) in near else place
+    return [exact.get(name, near.get(loose(name), -1)) for name in wanted]

@@ -47,8 +47,10 @@ def neighbour_count(points: Prepared, *, min_points: Annotated[int | None, MIN_P
     return possible_k((min_points or usual_min_points(len(points))) - 1, points)
 
 
-def eps(neighbours: Neighbours, *, eps: Annotated[float | None, EPS] = None) -> float:
-    return usual_eps(neighbours) if eps is None else eps
+def eps(
+    points: Prepared, metric: Distance, neighbours: Neighbours, *, eps: Annotated[float | None, EPS] = None
+) -> float:
+    return usual_eps(points, metric, neighbours) if eps is None else eps
 
 
 def dense(points: Prepared, metric: Distance, neighbours: Neighbours, eps: float) -> Dense:

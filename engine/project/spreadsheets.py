@@ -5,7 +5,7 @@ import io
 import math
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -57,6 +57,27 @@ def write_sheet(sheet: Sheet, path: str | Path, language: str = "en") -> None:
     headings = [translate(heading, language) for heading in sheet.columns]
     columns = [partial(_sheet_cells, values, language) for values in sheet.columns.values()]
     _write(Grid(headings, columns, len(sheet)), path)
+
+
+def sheet_text(sheet: Sheet, lines: Sequence[int], language: str) -> str:
+    """Some of its lines for the clipboard, with every digit."""
+    headings = [translate(heading, language) for heading in sheet.columns]
+    columns = [
+        _sheet_cells([values[line] for line in lines], language, slice(None))
+        for values in sheet.columns.values()
+    ]
+    return clipboard_text([headings, *zip(*columns, strict=True)])
+
+
+def clipboard_text(rows: Iterable[Iterable[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(_csv_text, row) for row in rows)
+    return text.getvalue()
+
+
+def pasted_text(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    return cell[1:] if cell == _csv_text(cell[1:]) else cell
 
 
 def _column_cells(column: Column, language: str) -> Callable[[slice], list[Cell]]:

@@ -84,7 +84,13 @@ class Project:
         )
 
     def with_settings(self, changes: Settings) -> "Project":
-        settings = dict(self.settings)
+        """A newly chosen target leaves the features that were chosen by hand."""
+        settings, features = dict(self.settings), {**self.setup.shared, **self.setup.settings}.get("features")
+        if features and changes.get("target") in features:
+            changes = {
+                "features": [each for each in features if each != changes["target"]] or None,
+                **changes,
+            }
         for name, value in changes.items():
             is_shared = self.active != EXAMPLE and name in SHARED_PARAMETERS
             key = (EVERY_LESSON if is_shared else self.lesson, self.active)

@@ -197,11 +197,7 @@ def predictions(table: Table, learner: Classifier, validation: Validation) -> li
 def predictor(task: Task, learner: Classifier, model: Model) -> Callable[[Table], list[Column]]:
     def predict(other: Table) -> list[Column]:
         rows = np.arange(len(other))
-        # New documents are new values of a text column, and must not count as unseen categories.
-        fitted = [
-            other[each.name] if each.type == "text" and each.name in other else each for each in task.features
-        ]
-        outputs = model.predict(aligned(other, fitted), rows)
+        outputs = model.predict(aligned(other, task.features), rows)
         return prediction_columns(learner, task.classes, outputs, rows, len(other))
 
     return predict

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from engine.data.strings import matches
 from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.runtime.parameters import Choice, Choices
@@ -62,6 +63,8 @@ def suits_as_feature(column: Column) -> bool:
     """Identifiers, free text, dates and mostly missing columns are features only on request."""
     if column.role != "feature" or 2 * column.missing_count > len(column.values):
         return False
+    if column.is_categorical and len(column.levels) == 1 and len(column.values) > MOST_DEFAULT_LEVELS:
+        return False  # one word throughout, as a file's unit or source
     return column.is_numeric or (column.is_categorical and column.has_at_most(MOST_DEFAULT_LEVELS))
 
 
@@ -86,6 +89,8 @@ def features(table: Table, target: Column | None, *, features: Features = None) 
             inform(_("not used: {names}", names=listing(unused, most=4)))
     else:
         chosen = tuple(table[name] for name in features)
+    if not chosen and features is None:
+        _explain_lack(table, target)
     if not chosen:
         raise InputError(
             _("There is no numeric or categorical column to use as a feature. Choose one under Features.")
@@ -95,6 +100,24 @@ def features(table: Table, target: Column | None, *, features: Features = None) 
             raise InputError(_("“{name}” is free text, so it cannot be a feature here.", name=column.name))
         require_finite(column)
     return chosen
+
+
+def _explain_lack(table: Table, target: Column | None) -> None:
+    if texts := [column.name for column in table.columns if column.type == "text"]:
+        raise InputError(
+            _(
+                "“{name}” is free text, which this lesson cannot use. "
+                "Try TF-IDF search, the topic lessons or Naive Bayes.",
+                name=texts[0],
+            )
+        )
+    if target is not None and suits_as_feature(target):
+        raise InputError(
+            _(
+                "The only usable column, “{name}”, is the target. This lesson needs a feature besides.",
+                name=target.name,
+            )
+        )
 
 
 def require_finite(column: Column) -> None:
@@ -113,14 +136,32 @@ def require_finite(column: Column) -> None:
 
 def aligned(other: Table, fitted: Sequence[Column]) -> tuple[Column, ...]:
     """The columns of another table that have the fitted ones' names, in the fitted ones' coding."""
-    if absent := [column.name for column in fitted if column.name not in other]:
+    wanted = [column.name for column in fitted]
+    places = matches(wanted, other.names)
+    if absent := [name for name, place in zip(wanted, places, strict=True) if place < 0]:
         raise InputError(
             _("The table to predict lacks these columns: {names}.", names=listing(absent, most=12))
         )
-    return tuple(_recoded(other[column.name], column) for column in fitted)
+    given = [other.columns[place] for place in places]
+    if gaps := [column.name for column in given if column.missing_count]:
+        inform(_("Missing values in {names} are handled as in training.", names=listing(gaps, most=4)))
+    return tuple(map(_recoded, given, fitted))
 
 
 def _recoded(given: Column, fitted: Column) -> Column:
+    if fitted.type == "text":  # new documents are no unseen categories
+        codes, names = given.categories()
+        return replace(fitted, values=codes, levels=names)
+    if (
+        not fitted.is_coded
+        and given.missing_count < len(given.values)
+        and (given.type == "datetime") != (fitted.type == "datetime")
+    ):
+        raise InputError(
+            _("“{name}” must hold dates, as it did in training.", name=given.name)
+            if fitted.type == "datetime"
+            else _("“{name}” must hold numbers, as it did in training.", name=given.name)
+        )
     if not fitted.is_coded and not given.is_coded:
         require_finite(given)
         return replace(fitted, values=given.values)
@@ -133,8 +174,8 @@ def _recoded(given: Column, fitted: Column) -> Column:
                 _("“{name}” must hold numbers, as it did in training.", name=given.name)
             ) from None
         return _recoded(Column.of_numbers(given.name, numbers[codes]), fitted)
-    code_of = {level: code for code, level in enumerate(fitted.levels)}
-    if unseen := [name for name in names if name not in code_of]:
+    places = matches(names, fitted.levels)
+    if unseen := [name for name, place in zip(names, places, strict=True) if place < 0]:
         warn(
             _(
                 "“{name}” has values not seen in training, which count as missing: {values}.",
@@ -142,4 +183,4 @@ def _recoded(given: Column, fitted: Column) -> Column:
                 values=listing(unseen),
             )
         )
-    return replace(fitted, values=np.array([*(code_of.get(name, -1) for name in names), -1])[codes])
+    return replace(fitted, values=np.array([*places, -1])[codes])

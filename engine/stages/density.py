@@ -10,7 +10,7 @@ from engine.algorithms.distances import Distance
 from engine.algorithms.neighbours.density import Dense, dbscan, knee
 from engine.algorithms.neighbours.search import Neighbours
 from engine.data.table import Column, Table
-from engine.runtime.reporting import checkpoint
+from engine.runtime.reporting import checkpoint, inform
 from engine.stages.clusters import Clustering, cluster_rows, size_facts
 from engine.stages.neighbours import radius_kind, short
 from engine.stages.prepare import Prepared, class_column
@@ -19,6 +19,10 @@ from engine.views import Fact, Groups, Mark, Plot, Points, figure
 from engine.views.neighbourhoods import dot_size, keeps_distances
 from engine.views.scatter import Plane, scatter
 
+FEW_FEATURES = 3
+CORE_SHARES = (0.7, 0.5)
+SECOND_CLUSTER_SHARE = 0.08
+MOST_RETRIED_ROWS = 20_000
 ROLES = (_("core"), _("border"), _("noise"))
 RIVAL_EPS = radius_kind(
     _("DBSCAN's eps"), _("The radius of the DBSCAN that is drawn for comparison."), lambda radius: radius
@@ -30,9 +34,27 @@ def usual_min_points(rows: int) -> int:
     return max(3, round(1.3 * np.log(rows)))
 
 
-def usual_eps(neighbours: Neighbours) -> float:
-    """The knee of the k-distance curve."""
-    return short(knee(neighbours.distances[:, -1]))
+def usual_eps(points: Prepared, metric: Distance, neighbours: Neighbours) -> float:
+    """The knee of the k-distance curve, or a lower point on it that parts what the knee joins.
+
+    Among many features distances are much alike, and the knee tends to bridge the clusters. Among few it is
+    reliable, and a lower eps would only break an even spread into chance clumps.
+    """
+    reach = neighbours.distances[:, -1]
+    at_knee = short(knee(reach))
+    if points.x.shape[1] <= FEW_FEATURES or len(points) > MOST_RETRIED_ROWS:
+        return at_knee
+
+    def parts(eps: float) -> bool:
+        labels = dbscan(points.x, neighbours, eps, metric, checkpoint).labels
+        least = max(SECOND_CLUSTER_SHARE * len(labels), 2 * (neighbours.k + 1))
+        return bool(np.count_nonzero(np.bincount(labels[labels >= 0]) >= least) > 1)
+
+    lower = [eps for eps in map(short, np.quantile(reach, CORE_SHARES)) if 0 < eps < at_knee]
+    eps = next(filter(parts, [at_knee, *lower]), at_knee)
+    if eps != at_knee:
+        inform(_("eps below the knee, where the clusters part"))
+    return eps
 
 
 def clustering(dense: Dense) -> Clustering:
@@ -90,8 +112,14 @@ def rival_lists(points: Prepared, search: Neighbours) -> Neighbours:
     return search.first(min(usual_min_points(len(points)) - 1, search.k))
 
 
-def radius(rival_lists: Neighbours, *, radius: Annotated[float | None, RIVAL_EPS] = None) -> float:
-    return usual_eps(rival_lists) if radius is None else radius
+def radius(
+    points: Prepared,
+    metric: Distance,
+    rival_lists: Neighbours,
+    *,
+    radius: Annotated[float | None, RIVAL_EPS] = None,
+) -> float:
+    return usual_eps(points, metric, rival_lists) if radius is None else radius
 
 
 def rival(points: Prepared, plane: Plane, metric: Distance, rival_lists: Neighbours, radius: float) -> Plot:

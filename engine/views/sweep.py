@@ -1,20 +1,19 @@
 """A sweep's facts as plots: curves against one parameter, or a heatmap over two."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.data.edits.columns import free_name
 from engine.runtime.fields import Field
 from engine.runtime.parameters import Choice, Integer, Number
 from engine.runtime.sweeps import SPREAD
-from engine.text import _, listing
+from engine.text import _
 from engine.views import (
     Area,
     Axis,
-    Fact,
     Image,
     Labels,
     Lines,
@@ -24,23 +23,14 @@ from engine.views import (
     Rule,
     Segments,
     Shades,
+    Sheet,
     figure,
     hue,
 )
+from engine.views.marks import Values
+from engine.views.sweep_facts import FAMILIES, SweepPoint, fact_labels, family_of, series, varies
 
-SIDES = ("training_", "validation_")  # facts that differ only in these share a plot
-MOST_DEFAULT_PLOTS = 2
-
-
-@dataclass(frozen=True)
-class SweepPoint:
-    values: Mapping[str, Any]
-    facts: Sequence[Fact] = field(default_factory=list)
-    plot: Plot | None = None
-    refusal: str = ""
-
-    def number(self, name: str) -> float:
-        return next((float(fact.value) for fact in self.facts if fact.name == name), np.nan)
+LOG_RATIO = 1000  # positive facts that differ by more get a log axis
 
 
 @dataclass(frozen=True)
@@ -50,56 +40,18 @@ class Swept:
     field: Field
     values: Sequence[Any]
 
-    @property
-    def names(self) -> list[str]:
+    def name_of(self, value: Any) -> str:
         kind = self.field.kind
         options = kind.options if isinstance(kind, Choice) and isinstance(kind.options, Mapping) else {}
-        return [options.get(value) or figure(value, 3) for value in self.values]
+        return options.get(value) or figure(value, 3)
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(self.name_of, self.values))
 
     @property
     def named_axis(self) -> Axis:
         return Axis(self.field.kind.label, names=self.names, limits=(-0.5, len(self.values) - 0.5))
-
-
-def fact_labels(points: Sequence[SweepPoint]) -> dict[str, str]:
-    found = {fact.name: fact.label for point in points for fact in point.facts}
-    return {
-        name: label for name, label in found.items() if name.removesuffix(SPREAD) not in found.keys() - {name}
-    }
-
-
-def _series(points: Sequence[SweepPoint], name: str) -> Floats:
-    values = np.array([point.number(name) for point in points])
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def grouped(names: Sequence[str]) -> list[list[str]]:
-    groups: dict[str, list[str]] = {}
-    for name in names:
-        stem = next((name.removeprefix(side) for side in SIDES if name.startswith(side)), f" {name}")
-        groups.setdefault(stem, []).append(name)
-    return list(groups.values())
-
-
-def telling_facts(points: Sequence[SweepPoint]) -> list[str]:
-    """Training and validation curves first; then facts that vary and do not just repeat the parameter."""
-
-    def tells(name: str) -> bool:
-        values = _series(points, name)
-        echoes = any(
-            all(point.values[path] == point.number(name) for point in points if point.facts)
-            for path in points[0].values
-        )
-        return len(np.unique(values[~np.isnan(values)])) > 1 and not echoes
-
-    def is_count(name: str) -> bool:
-        return bool(np.all(np.nan_to_num(_series(points, name)) % 1 == 0))
-
-    every = grouped(list(fact_labels(points)))
-    groups = [group for group in every if any(map(tells, group))] or every[:1]
-    groups.sort(key=lambda group: (len(group) == 1, is_count(group[0])))
-    count = 1 if groups and len(groups[0]) > 1 else MOST_DEFAULT_PLOTS
-    return [name for group in groups[:count] for name in group]
 
 
 def sweep_curves(swept: Swept, points: Sequence[SweepPoint], names: Sequence[str], current: Any) -> Plot:
@@ -108,7 +60,7 @@ def sweep_curves(swept: Swept, points: Sequence[SweepPoint], names: Sequence[str
     along = np.array(swept.values if is_number else range(len(swept.values)), float)
     x, marks = along[: len(points)], list[Mark]()
     for place, name in enumerate(names):
-        y, spread, colour = _series(points, name), _series(points, name + SPREAD), hue("series", place)
+        y, spread, colour = series(points, name), series(points, name + SPREAD), hue("series", place)
         known = ~np.isnan(y + spread)
         if known.any() and is_number:
             marks.append(
@@ -132,20 +84,44 @@ def sweep_curves(swept: Swept, points: Sequence[SweepPoint], names: Sequence[str
         axis = Axis(kind.label, log=kind.log, integer=isinstance(kind, Integer), limits=(low, high))
     if current is not None and (is_number or current in swept.values):
         marks.insert(0, Rule("x", current if is_number else swept.values.index(current), backdrop=True))
-    title = _(
-        "{facts} against {parameter}", facts=listing(labels[name] for name in names), parameter=kind.label
+    measure = labels[names[0]] if len(names) == 1 else FAMILIES[family_of(names[0])]
+    heights = np.concatenate([series(points, name) for name in names])
+    heights = heights[~np.isnan(heights)]
+    is_wide = len(heights) > 1 and 0 < LOG_RATIO * heights.min() < heights.max()
+    has_bands = any(isinstance(mark, Area | Segments) for mark in marks)  # which may reach below zero
+    up = Axis(
+        measure,
+        log=is_wide and not has_bands,
+        integer=bool(np.ptp(np.r_[heights, 0]) > 1 and np.all(heights % 1 == 0)) and not is_wide,
     )
-    measure = (
-        labels[names[0]] if len(names) == 1 else _("Error") if names[0].endswith("error") else _("Value")
-    )
-    return Plot(title, axis, Axis(measure), marks)
+    is_flat = len(points) == len(swept.values) and not any(varies(points, name) for name in names)
+    title = _("{facts} against {parameter}", facts=measure, parameter=kind.label)
+    return Plot(title, axis, up, marks, caption=_("This parameter does not change it.") if is_flat else "")
+
+
+def sweep_sheet(swept: Sequence[Swept], points: Sequence[SweepPoint]) -> Sheet:
+    """A line for each run, with every fact."""
+    columns: dict[str, Values] = {}
+    for each in swept:
+        values = [point.values[each.field.path] for point in points]
+        is_number = isinstance(each.field.kind, Number)
+        columns[free_name(each.field.kind.label, columns)] = (
+            values if is_number else list(map(each.name_of, values))
+        )
+    for name, label in fact_labels(points).items():
+        columns[free_name(label, columns)] = series(points, name)
+        if not np.isnan(spread := series(points, name + SPREAD)).all():
+            columns[free_name(_("Sd of {fact}", fact=label), columns)] = spread
+    if any(point.refusal for point in points):
+        columns[_("Why it could not be run")] = [point.refusal for point in points]
+    return Sheet(columns)
 
 
 def sweep_heatmap(across: Swept, up: Swept, points: Sequence[SweepPoint], name: str) -> Plot:
     """The points come with `up` changing fastest."""
     width, height, label = len(across.values), len(up.values), fact_labels(points)[name]
     values = np.full(width * height, np.nan)
-    values[: len(points)] = _series(points, name)
+    values[: len(points)] = series(points, name)
     grid = values.reshape(width, height).T
     rows, columns = (each.ravel() for each in np.indices(grid.shape))
     picks = {

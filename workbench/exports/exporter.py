@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from engine.data.table import Table
 from engine.errors import InputError
 from engine.project.value import Scene
 from engine.runtime.fields import Field
@@ -119,6 +120,10 @@ class Exporter:
         """A table that a panel holds, such as a sweep's."""
         self._export(_("Export a table"), self._name(title), TABLES, "jobs:table", sheet, title)
 
+    def save_table(self, table: Table) -> bool:
+        """One that is no open dataset, such as a file with its predictions. Says if the user went ahead."""
+        return self._export(_("Export a table"), table.name, TABLES, "jobs:whole_table", table)
+
     def data(self) -> None:
         assert self.document.table is not None
         name = _("{first} - {second}", first=self.document.table.name, second=self._name())
@@ -182,9 +187,10 @@ class Exporter:
             ready[PINNED] = replace(ready[PINNED], title=_("Pinned: {title}", title=ready[PINNED].title))
         return Subject(project.setup, live.view, self.document.selection, project.pin, ready)
 
-    def _export(self, title: str, name: str, kinds: Mapping[str, str], job: str, *arguments: Any) -> None:
+    def _export(self, title: str, name: str, kinds: Mapping[str, str], job: str, *arguments: Any) -> bool:
         if path := ask_path(self.window, self.workspace.preferences, title, name, kinds):
             self._start(path, job, *arguments)
+        return path is not None
 
     def _start(self, path: Path, job: str, *arguments: Any) -> None:
         workspace = self.workspace

@@ -70,6 +70,11 @@ def table(source: Sheet | Subject, title: str, *, path: Path, language: str) -> 
     return []
 
 
+def whole_table(table: Table, *, path: Path, language: str) -> list[str]:
+    spreadsheets.write_table(table, path, language)
+    return []
+
+
 def data(subject: Subject, table: Table, *, path: Path, language: str) -> list[str]:
     try:
         run = subject.run()

@@ -116,7 +116,7 @@ class NestedEditor(Editor):
 
     def _add(self) -> None:
         used = [item["id"] for item in self.field.value]
-        self.put(len(used), {"id": min(self.field.titles, key=used.count)})
+        self.put(len(used), {"id": min(reversed(list(self.field.titles)), key=used.count)})
 
 
 class _Part(QWidget):

@@ -14,7 +14,7 @@ from engine.runtime.catalogue import find_lesson
 from engine.runtime.reporting import listener
 from engine.runtime.sweeps import numeric_facts, varied
 from engine.text import _
-from engine.views.sweep import SweepPoint
+from engine.views.sweep_facts import SweepPoint
 from workbench.jobs.lesson_jobs import CACHE
 from workbench.jobs.process import current_job
 
@@ -58,7 +58,10 @@ def model_inputs(setup: Setup) -> list[Column]:
 def predictions(setup: Setup, other: Table) -> tuple[list[Column], list[Notice]]:
     run, ear = run_of(setup, cache=CACHE), listener.get()
     assert run.lesson.predictor and ear
-    return run.compute(run.lesson.predictor)(other), [notice for notice in ear.notices if notice.warning]
+    run.compute(run.lesson.facts[0])
+    about_training = set(run.heard)  # the window already says these
+    results = run.compute(run.lesson.predictor)(other)
+    return results, [*(notice for notice in run.notices if notice.text not in about_training), *ear.notices]
 
 
 def preload(module: str) -> None:

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from engine.arrays import Ints
 from engine.data.sources import Source
 from engine.data.table import Column, Table
-from engine.project.value import EVERY_LESSON, EXAMPLE, Dataset, Project, Settings
+from engine.project.roles import following_roles
+from engine.project.value import Dataset, Project, Settings
 from engine.text import _
 
 MOST_UNDO_STEPS = 200
@@ -107,10 +108,9 @@ class Document(QObject):
             project = replace(project, settings={**project.settings, **changed})
         self.commit(project, label, gesture)
 
-    def choose_by_roles(self) -> None:
-        """Let the columns' roles decide the target and features again, as part of the last edit."""
-        if self.project.active != EXAMPLE and (EVERY_LESSON, self.project.active) in self.project.settings:
-            self._show(self.project.without_settings("target", "features"))
+    def choose_by_roles(self, before: Table) -> None:
+        """Let the roles that the last edit changed decide the target and features, as part of that edit."""
+        self._show(following_roles(self.project, before))
 
     def select(self, rows: Ints) -> None:
         """Select these positions in `table`."""

@@ -7,7 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 
 from engine.arrays import Ints
-from engine.views import Members, Sheet, figure
+from engine.text import _
+from engine.views import Fact, Members, Sheet, figure
+from engine.views.marks import Values
 from workbench.language import tr
 from workbench.models.table import ROOT, Index, ItemRole
 from workbench.widgets import tooltip
@@ -105,6 +107,20 @@ class SheetModel(QAbstractTableModel):
     def _repaint(self) -> None:
         if len(self.sheet):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.sheet) - 1, len(self._headings) - 1))
+
+
+def is_list(fact: Fact) -> bool:
+    return isinstance(fact.value, list | tuple | np.ndarray) and len(fact.value) > 1
+
+
+def list_sheet(fact: Fact) -> Sheet:
+    """The whole of a list, a line for each item. Items that are equally long lists get a column for each."""
+    items = fact.value
+    columns: dict[str, Values] = {"#": np.arange(1, len(items) + 1)}
+    widths = {len(item) if isinstance(item, list | tuple | np.ndarray) else 0 for item in items}
+    if len(widths) == 1 and (width := widths.pop()):
+        return Sheet(columns | {str(place + 1): [item[place] for item in items] for place in range(width)})
+    return Sheet(columns | {_("Value"): items})
 
 
 def _sort_key(value: Any) -> tuple[float, str]:

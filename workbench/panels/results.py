@@ -1,112 +1,67 @@
 """The lesson's facts, beside its tables."""
 
-import csv
-import io
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionRange, QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSplitter, QTabBar, QTableView, QWidget
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from engine.arrays import Ints
-from engine.project.comparison import fact_text
+from engine.data.table import Table
 from engine.runtime.result import plain
 from engine.text import _
-from engine.views import Sheet
+from engine.views import Fact, Sheet
 from workbench.language import tr
-from workbench.models.results import SheetModel
+from workbench.models.document import NO_ROWS
+from workbench.models.results import is_list, list_sheet
+from workbench.panels.sheets import FactsView, SheetView
 from workbench.widgets import Line, caption, column, label, make, row
 from workbench.workspace import Workspace
 
-WIDEST_COLUMN, WIDEST_LAST_COLUMN = 240, 520
-MEASURED_ROWS = 30
-MEASURED_COLUMNS = 40
-MOST_COPIED_LINES = 10_000
 LONG_TEXT = 60
-
-
-class SheetView(QTableView):
-    def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setAccessibleName(tr(name))
-        self.setAlternatingRowColors(True)
-        self.sheet_model = SheetModel(self)
-        self.setModel(self.sheet_model)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-        self.horizontalHeader().setHighlightSections(False)
-
-    def fit_columns(self) -> None:
-        model, metrics = self.sheet_model, self.fontMetrics()
-        for place, heading in enumerate(list(model.sheet.columns)[:MEASURED_COLUMNS]):
-            texts = [model.text(line, place)[:200] for line in range(min(len(model.sheet), MEASURED_ROWS))]
-            widths = [metrics.horizontalAdvance(tr(heading)) + 12, *map(metrics.horizontalAdvance, texts)]
-            is_last = place == model.columnCount() - 1
-            self.setColumnWidth(
-                place, min(max(widths) + 18, WIDEST_LAST_COLUMN if is_last else WIDEST_COLUMN)
-            )
-
-    def _ranges(self) -> list[QItemSelectionRange]:
-        selection = self.selectionModel().selection()
-        return [selection.at(place) for place in range(selection.count())]
-
-    def chosen_lines(self) -> Ints:
-        ranges = self._ranges()
-        return np.concatenate(
-            [np.empty(0, int), *(self.sheet_model.lines(each.top(), each.bottom()) for each in ranges)]
-        )
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not event.matches(QKeySequence.StandardKey.Copy):
-            super().keyPressEvent(event)
-            return
-        model, ranges = self.sheet_model, self._ranges()
-        rows = [place for each in ranges for place in range(each.top(), each.bottom() + 1)]
-        if len(rows) <= MOST_COPIED_LINES:
-            cells = [[model.text(place, each) for each in range(model.columnCount())] for place in rows]
-            text = io.StringIO()
-            csv.writer(text, "excel-tab", lineterminator="\n").writerows(
-                [map(tr, model.sheet.columns), *cells]
-            )
-            QGuiApplication.clipboard().setText(text.getvalue())
+NO_SORT = (-1, Qt.SortOrder.AscendingOrder)
 
 
 class ResultsPanel(QSplitter):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(childrenCollapsible=False)
         self.document, self.live = workspace.document, workspace.live
-        self.facts, self.sheet = SheetView(_("Results")), SheetView(_("Table of results"))
-        self.facts.horizontalHeader().hide()
-        self.facts.horizontalHeader().setStretchLastSection(True)
-        self.facts.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.facts, self.sheet = FactsView(), SheetView(_("Table of results"))
         header = self.sheet.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(*NO_SORT)
         header.setSortIndicatorClearable(True)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.sheet.setSortingEnabled(True)
-        self.sheet.selectionModel().selectionChanged.connect(self._pass_selection)
-        self.sheet.clicked.connect(self._pick)
-        self.sheet.activated.connect(self._pick)
         self.tabs = make(QTabBar, drawBase=False, expanding=False, accessibleName=tr(_("Tables")))
-        self.tabs.currentChanged.connect(self._choose_sheet)
-        self.caption = Line(look="muted")
+        self.caption, self.long_caption = Line(look="muted"), label(look="muted", wrap=True)
         self.reader = label(wrap=True)
-        self.reader.setContentsMargins(6, 2, 6, 2)
         self.reader.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reader.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.reader.setMaximumHeight(4 * self.fontMetrics().lineSpacing() + 4)
-        self.reader.hide()
+        for each in (self.reader, self.long_caption):
+            each.setContentsMargins(6, 1, 6, 1)
+            each.hide()
         self._tables = QWidget()
-        self._tables.setLayout(column(row(self.tabs, self.caption), self.sheet, self.reader, spacing=0))
+        below = self.sheet, self.long_caption, self.reader
+        self._tables.setLayout(column(row(self.tabs, self.caption), *below, spacing=0))
         self.addWidget(self.facts)
         self.addWidget(self._tables)
-        self.setSizes([380, 520])
+        self.setSizes([400, 500])
         self._titles: list[str] = []
+        self._listed = ""  # the fact whose list stands in place of a table
+        self._table: Table | None = None  # the one whose rows the sheet's lines stand for
         self._is_selecting = False
+        self._connect(workspace)
+
+    def _connect(self, workspace: Workspace) -> None:
+        for view, act in ((self.sheet, self._pick), (self.facts, self._open_list)):
+            view.clicked.connect(act)
+            view.activated.connect(act)
+            view.refused.connect(workspace.announced)
+        self.sheet.selectionModel().selectionChanged.connect(self._pass_selection)
+        self.sheet.horizontalHeader().sortIndicatorChanged.connect(self._drop_highlight)
+        self.tabs.currentChanged.connect(self._choose_sheet)
+        self.splitterMoved.connect(self._place_caption)
         self.live.picture_changed.connect(self._show_facts)
         self.live.details_changed.connect(self._refresh)
         self.document.selection_changed.connect(self._show_selection)
@@ -114,62 +69,95 @@ class ResultsPanel(QSplitter):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_caption()
+
+    def _current_facts(self) -> list[Fact]:
+        """The costly facts wait for the controls to rest, so they give way meanwhile."""
+        picture = self.live.picture
+        if picture is None or picture.refusal or self.live.failure:
+            return []
+        names = {fact.name for fact in picture.facts}
+        late = [fact for fact in self.live.details.facts if fact.name not in names]
+        if not self.live.details_are_current:
+            late = [replace(fact, value=None, shown="…") for fact in late]
+        return [fact for fact in (*picture.facts, *late) if fact.name != "summary"]
+
     def _show_facts(self) -> None:
         if not self.isVisible():
             return
-        picture, details = self.live.picture, self.live.details
-        quick = picture.facts if picture and not picture.refusal else []
-        # The costly facts and the table wait for the controls to rest, so they give way meanwhile.
-        late = [fact for fact in details.facts if fact.name not in {each.name for each in quick}]
-        is_current = self.live.details_are_current or not quick
-        lines = [(fact.label, fact_text(fact)) for fact in quick if fact.name != "summary"]
-        lines += [
-            (fact.label, fact_text(fact) if is_current else "…") for fact in late if fact.name != "summary"
-        ]
-        columns = {_("What"): [line[0] for line in lines], _("Value"): [line[1] for line in lines]}
-        before = self.facts.sheet_model.sheet.columns.get(_("What"))
-        self.facts.sheet_model.show_sheet(Sheet(columns))
-        if before != columns[_("What")]:
-            self.facts.fit_columns()
-            self.facts.setColumnWidth(0, min(self.facts.columnWidth(0), self.facts.width() * 11 // 20))
-            self.facts.setColumnWidth(1, 20)
-        self.caption.say(self.sheet.sheet_model.sheet.caption if is_current else _("updating…"))
+        self.facts.show_facts(self._current_facts(), keep_still=not self.live.details_are_current)
+        self._tables.setEnabled(self.live.failure is None)
+        self._place_caption()
+
+    def _place_caption(self) -> None:
+        """Beside the tabs if it fits there, else under the table."""
+        whole = tr(self.sheet.sheet_model.sheet.caption)
+        room = self._tables.width() - self.tabs.sizeHint().width() - 8
+        fits = self.fontMetrics().horizontalAdvance(whole) <= room or not whole
+        self.caption.say(whole * fits if self.live.details_are_current else _("updating…"))
+        self.long_caption.setText(whole)
+        self.long_caption.setVisible(not fits)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         details = self.live.details
-        self.tabs.blockSignals(True)
-        if details.sheet_titles != self._titles:
-            self._titles = list(details.sheet_titles)
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in self._titles:
-                self.tabs.addTab(caption(title))
-        if details.sheet_title in self._titles:
-            self.tabs.setCurrentIndex(self._titles.index(details.sheet_title))
-        self.tabs.blockSignals(False)
-        model, sheet, header = (
-            self.sheet.sheet_model,
-            details.sheet or Sheet({}),
-            self.sheet.horizontalHeader(),
-        )
+        listed = next((each for each in self._current_facts() if each.name == self._listed), None)
+        if listed and is_list(listed):
+            self._show_tabs([*details.sheet_titles, listed.label], len(details.sheet_titles))
+            self._show_sheet(list_sheet(listed))
+        else:
+            self._listed, titles = "", details.sheet_titles
+            self._show_tabs(titles, titles.index(details.sheet_title) if details.sheet else 0)
+            self._show_sheet(details.sheet or Sheet({}))
         if details.facts or details.sheet is not None:
-            self._tables.setVisible(details.sheet is not None)
-        if sheet is not model.sheet:
-            self._is_selecting, same_columns = True, list(sheet.columns) == list(model.sheet.columns)
-            if not model.show_sheet(sheet):
-                self.sheet.fit_columns()
-            self._read_out(np.arange(1) if len(sheet) == 1 else self.sheet.chosen_lines())
-            if same_columns:
-                model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-            else:
-                header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            model.mark(self.document.selection)
-            self._is_selecting = False
+            self._tables.setVisible(bool(self._titles))
+        self._table = self.document.table if self.live.details_are_current else None
         self._show_facts()
 
+    def _show_tabs(self, titles: list[str], current: int) -> None:
+        self.tabs.blockSignals(True)
+        if titles != self._titles:
+            self._titles = list(titles)
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles:
+                self.tabs.addTab(caption(title))
+        self.tabs.setCurrentIndex(current)
+        self.tabs.blockSignals(False)
+
+    def _show_sheet(self, sheet: Sheet) -> None:
+        model, header = self.sheet.sheet_model, self.sheet.horizontalHeader()
+        if sheet is model.sheet:
+            return
+        same_columns = list(sheet.columns) == list(model.sheet.columns)
+        chosen = self._chosen_rows()
+        self._is_selecting = True
+        if not model.show_sheet(sheet):
+            self.sheet.fit_columns()
+        self._is_selecting = False
+        if same_columns:
+            model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        else:
+            header.setSortIndicator(*NO_SORT)
+        if not np.array_equal(chosen, self._chosen_rows()):
+            self._drop_highlight()
+        model.mark(self.document.selection)
+        self._read_out(np.arange(1) if len(sheet) == 1 else self.sheet.chosen_lines())
+
+    def _chosen_rows(self) -> Ints:
+        rows = self.sheet.sheet_model.table_rows(self.sheet.chosen_lines())
+        return NO_ROWS if rows is None else rows
+
+    def _open_list(self, index: QModelIndex) -> None:
+        fact = self.facts.facts[index.row()]
+        self._listed = fact.name if is_list(fact) else ""
+        self._refresh()
+
     def _choose_sheet(self, place: int) -> None:
+        self._listed = ""
         self.live.show_sheet(self._titles[place])
 
     def _read_out(self, lines: Ints) -> None:
@@ -185,21 +173,26 @@ class ResultsPanel(QSplitter):
             return
         model, lines = self.sheet.sheet_model, self.sheet.chosen_lines()
         self._read_out(lines)
-        if (rows := model.table_rows(lines)) is not None:
+        if self._table is self.document.table and (rows := model.table_rows(lines)) is not None:
             self._is_selecting = True
             self.document.select(rows[rows >= 0])
             self._is_selecting = False
 
+    def _drop_highlight(self) -> None:
+        """Qt's selection is of places, and stays put when the lines move. The document's rows stay tinted."""
+        was, self._is_selecting = self._is_selecting, True
+        self.sheet.clearSelection()
+        self._is_selecting = was
+
     def _show_selection(self) -> None:
         if not self._is_selecting:
-            self._is_selecting = True
-            self.sheet.clearSelection()
-            self._is_selecting = False
-        self.sheet.sheet_model.mark(self.document.selection)
+            self._drop_highlight()
+        if self._table is self.document.table:
+            self.sheet.sheet_model.mark(self.document.selection)
 
     def _pick(self, index: QModelIndex) -> None:
         model = self.sheet.sheet_model
-        if picks := model.sheet.picks:
+        if self._table is self.document.table and (picks := model.sheet.picks):
             self.document.set_parameters(
                 {name: plain(values[model.line(index.row())]) for name, values in picks.items()}
             )

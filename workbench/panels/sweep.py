@@ -17,28 +17,33 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import InputError
-from engine.project.value import Setup
+from engine.project.value import Dataset, Setup
 from engine.runtime.fields import Field
 from engine.runtime.parameters import with_value
 from engine.runtime.sweeps import sweep_values
-from engine.text import _
-from engine.views import Plot
-from engine.views.sweep import (
-    SweepPoint,
-    Swept,
-    fact_labels,
-    grouped,
-    sweep_curves,
-    sweep_heatmap,
-    telling_facts,
-)
+from engine.text import _, listing
+from engine.views import Plot, figure
+from engine.views.sweep import Swept, sweep_curves, sweep_heatmap, sweep_sheet
+from engine.views.sweep_facts import HELD_OUT, SweepPoint, best_point, fact_labels, grouped, telling_facts
+from workbench.exports.exporter import Exporter
 from workbench.jobs.tasks import Task
 from workbench.language import tr
 from workbench.panels.banners import Placard
 from workbench.plots.canvas import PlotCanvas
 from workbench.plots.figure import figure_image
 from workbench.style import current_theme
-from workbench.widgets import STRETCH, Combo, caption, column, label, make, row, text_button, tooltip
+from workbench.widgets import (
+    STRETCH,
+    Combo,
+    caption,
+    column,
+    icon_button,
+    label,
+    make,
+    row,
+    text_button,
+    tooltip,
+)
 from workbench.workspace import Workspace
 
 VALUES_ALONE, VALUES_IN_GRID = 12, 7
@@ -48,7 +53,7 @@ SEED_COUNTS = (1, 3, 5, 10)
 
 
 class SweepPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, exporter: Exporter) -> None:
         super().__init__()
         self.workspace, self.document, self.live = workspace, workspace.document, workspace.live
         self.swept: list[Swept] = []
@@ -76,6 +81,12 @@ class SweepPanel(QWidget):
             text_button(_("Run again"), self._run_or_stop),
             label(look="muted", wrap=True),
         )
+        self.best_button = text_button(_("Use the best value"), self._use_best)
+        self.export_button = icon_button(
+            "table-arrow-right",
+            _("Export the sweep's table…"),
+            lambda: exporter.save_sheet(sweep_sheet(self.swept, self.points), _("Sweep")),
+        )
         self.strip = make(
             QListWidget, viewMode=QListView.ViewMode.IconMode, iconSize=THUMBNAIL, isWrapping=False
         )
@@ -91,9 +102,10 @@ class SweepPanel(QWidget):
 
     def _lay_out(self) -> None:
         controls, results = QWidget(), QWidget()
-        items = self.first, self.second, self.seeds, self.facts_button, self.run_button, self.state
-        controls.setLayout(column(*items, STRETCH, margin=4, spacing=3))
-        controls.setFixedWidth(170)
+        running = row(self.run_button, self.export_button)
+        items = self.first, self.second, self.seeds, self.facts_button, running, self.best_button, self.state
+        controls.setLayout(column(*items, STRETCH, margin=3, spacing=2))
+        controls.setFixedWidth(180)
         controls.setMinimumHeight(40)
         self._plots = row(spacing=1)
         layout = column(self._plots, self.strip, spacing=0)
@@ -154,6 +166,15 @@ class SweepPanel(QWidget):
 
     def _offer(self, first: str, second: str) -> None:
         labels = {path: field.kind.label for path, field in self._fields().items()}
+        for owner in self.live.picture.fields if self.live.picture else ():
+            if isinstance(owner.value, list):  # several learners may have parameters of the same name
+                for item, fields in zip(owner.value, owner.inner, strict=False):
+                    name = owner.titles[item["id"]]
+                    labels |= {
+                        each.path: _("{fact} ({name})", fact=each.kind.label, name=name)
+                        for each in fields
+                        if each.can_sweep
+                    }
         self.first.offer(labels, first)
         self.second.offer({"": _("No second parameter"), **labels}, second if second in labels else "")
         self.seeds.setEnabled("seed" in labels)
@@ -174,7 +195,7 @@ class SweepPanel(QWidget):
     def _follow(self) -> None:
         if self.document.in_gesture:
             return
-        if self._setup and self._setup.lesson != self.document.project.lesson:
+        if self._setup and _subject(self._setup) != _subject(self.document.project.setup):
             self._clear()
         self._offer(self.first.chosen if self.swept else "", self.second.chosen)
         self._show_state()
@@ -197,14 +218,21 @@ class SweepPanel(QWidget):
     def _show_state(self) -> None:
         self.run_button.setText(caption(_("Cancel") if self.is_running else _("Run again")))
         self.run_button.setEnabled(bool(self.swept))
-        self.facts_button.setEnabled(any(point.facts for point in self.points))
+        for button in (self.facts_button, self.export_button):
+            button.setEnabled(any(point.facts for point in self.points))
+        best = (
+            None if self.is_running or self._is_outdated() else best_point(self.points, self._shown_facts())
+        )
+        self.best_button.setVisible(best is not None)
         refused = [point.refusal for point in self.points if point.refusal]
         state: str = _("Click a point or a picture to use that value.") if self.points else ""
         if self._is_outdated():
             state = _("These are for earlier settings.")
-        elif refused:
-            state = _("{count} values could not be run.", count=len(refused))
-        self.state.setText(tr(state))
+        elif best:
+            where = listing(each.name_of(best[0].values[each.field.path]) for each in self.swept)
+            state = _("Lowest held-out error: {error}, at {where}.", error=figure(best[1], 3), where=where)
+        failures = [_("{count} values could not be run.", count=len(refused))] * bool(refused)
+        self.state.setText(" ".join(map(tr, [*failures, state])))
         self.state.setToolTip(tooltip(refused[0] if refused else ""))
 
     def _fail(self, error: InputError) -> None:
@@ -244,7 +272,7 @@ class SweepPanel(QWidget):
             current = field and (field.automatic if field.value is None else field.value)
             plots = [sweep_curves(self.swept[0], self.points, group, current) for group in grouped(names)]
         else:
-            names = names if self._chosen_facts else grouped(names)[0][-1:]
+            names = names if self._chosen_facts else list(filter(HELD_OUT.fullmatch, names)) or names[:1]
             plots = [sweep_heatmap(self.swept[0], self.swept[1], self.points, name) for name in names]
         self._show_plots(plots[:MOST_PLOTS])
 
@@ -271,6 +299,11 @@ class SweepPanel(QWidget):
         shown = self._shown_facts()
         self._chosen_facts = [each for each in shown if each != name] if name in shown else [name, *shown]
         self._draw()
+        self._show_state()
+
+    def _use_best(self) -> None:
+        if best := best_point(self.points, self._shown_facts()):
+            self._apply(best[0].values)
 
     def _pick_picture(self, item: QListWidgetItem) -> None:
         self._apply(self.points[self.strip.row(item)].values)
@@ -288,3 +321,8 @@ class SweepPanel(QWidget):
         self.document.set_parameters(changes)
         if was_current:
             self._setup = self.document.project.setup
+
+
+def _subject(setup: Setup) -> tuple[str, str | None]:
+    """Curves for another lesson or dataset mean nothing here."""
+    return setup.lesson, setup.data.id if isinstance(setup.data, Dataset) else None

@@ -7,7 +7,8 @@ import engine
 from engine.runtime.fields import fields_of
 from engine.runtime.sweeps import numeric_facts, sweep_values, varied
 from engine.runtime.syllabus import TITLES
-from engine.views.sweep import SweepPoint, Swept, grouped, sweep_curves, telling_facts
+from engine.views.sweep import Swept, sweep_curves
+from engine.views.sweep_facts import SweepPoint, grouped, telling_facts
 
 
 @pytest.mark.parametrize("lesson", TITLES)
@@ -48,3 +49,20 @@ def test_spread_over_seeds_is_their_standard_deviation():
     each = [engine.run("kmeans", seed=seed, **settings).facts["sse"] for seed in range(3)]
     facts = {fact.name: fact.value for fact in numeric_facts(engine.run("kmeans", **settings).run, seeds=3)}
     assert (facts["sse"], facts["sse_sd"]) == pytest.approx((np.mean(each), np.std(each, ddof=1)))
+
+
+@pytest.mark.parametrize(
+    ("lesson", "parameter", "values", "expected"),
+    [
+        ("bias-variance", "degree", [1, 5], {"validation_error", "bias_squared", "variance"}),
+        ("outliers-lof", "k", [3, 30], {"outliers"}),
+        ("dbscan", "eps", [0.3, 0.5], {"clusters"}),
+        ("significance", "alternative", ["less", "greater"], {"p_value"}),
+    ],
+)
+def test_the_default_curves_are_the_lessons_point(lesson, parameter, values, expected):
+    base = engine.run(lesson).run
+    points = [
+        SweepPoint({parameter: each}, numeric_facts(varied(base, {parameter: each}))) for each in values
+    ]
+    assert expected <= set(telling_facts(points))

@@ -211,7 +211,7 @@ def test_the_model_predicts_typed_rows_and_other_datasets(person, survey):
     assert "predicted = >50K" in dialog.answer.text()
     dialog.model.setData(dialog.model.index(0, 2), "Hull")
     person.wait()
-    assert "Hull" in dialog.message.text()
+    assert "Hull" in dialog.banners.shown[0].text
     dialog.reject()
     fitted = person.document.project.active
     person.document.add_dataset(Dataset(engine.sample("iris")))
@@ -219,7 +219,8 @@ def test_the_model_predicts_typed_rows_and_other_datasets(person, survey):
     person.wait()
     person.click(person.window.stage.predict_button)
     dialog = QApplication.activeModalWidget()
-    assert "height" in dialog.message.text() and not dialog.keep_button.isEnabled()
+    person.choose(dialog.source, person.document.project.datasets[-1].id)
+    assert "height" in dialog.banners.shown[0].text and not dialog.keep_button.isEnabled()
     dialog.reject()
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.arrays import Ints
 from engine.data.edits import cells, columns, rows, types
 from engine.data.table import ROLE_LABELS, TYPE_LABELS, Column, ColumnType, Role, Table
+from engine.project.roles import chosen_target, with_results
 from engine.text import _
 from workbench.language import tr
 from workbench.panels.data import dialogs
@@ -81,10 +82,9 @@ class Commands:
             add_entry(menu, label, partial(self._edit_rows, label, function, selection), len(selection))
 
     def add_results(self, role: Role) -> None:
-        results = self._editor.document.results
-        self._editor.edit(
-            _("Add results as columns"), columns.add_results, results, role, sets_roles=role != "ignored"
-        )
+        editor, label = self._editor, _("Add results as columns")
+        target = chosen_target(editor.document.project, editor.table)
+        editor.edit(label, with_results, editor.document.results, role, target, sets_roles=role != "ignored")
 
     def rename(self, name: str) -> None:
         def answer(text: str) -> None:

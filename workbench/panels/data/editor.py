@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.data.edits.columns import sharing
 from engine.data.table import Column, Table
 from engine.errors import InputError
+from engine.project.roles import keeping_target
 from engine.text import _
 from workbench.jobs.tasks import Tasks
 from workbench.language import tr
@@ -79,9 +80,10 @@ class Editor(QObject):
             if after.token == before.token:
                 self.said.emit(tr(_("Nothing needed changing.")), False)
                 return
-            self.document.edit_table(sharing(after, before), label, renamed=renamed)
+            after = keeping_target(before, sharing(after, before), renamed or {})
+            self.document.edit_table(after, label, renamed=renamed)
             if sets_roles:
-                self.document.choose_by_roles()
+                self.document.choose_by_roles(before)
             self.said.emit(tr(_outcome(before, after)), False)
 
         self.compute(label, function, before, *args, work=work, done=commit)

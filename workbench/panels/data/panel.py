@@ -14,6 +14,7 @@ from engine.arrays import Ints
 from engine.data.edits import cells
 from engine.data.edits.rows import sorted_rows
 from engine.data.table import Column, Role
+from engine.project.spreadsheets import clipboard_text, pasted_text
 from engine.text import _
 from workbench import widgets
 from workbench.jobs.tasks import Tasks
@@ -295,12 +296,10 @@ class DataPanel(QWidget):
             )
             return
         positions = [self.model.position(row) for row in rows.tolist() if row < len(self.model.table)]
-        text = io.StringIO()
-        writer = csv.writer(text, "excel-tab", lineterminator="\n")
+        lines = [[column.text(row) for column in columns] for row in positions]
         if len(positions) == len(self.model.table) > 1:
-            writer.writerow(column.name for column in columns)
-        writer.writerows([column.text(row) for column in columns] for row in positions)
-        QGuiApplication.clipboard().setText(text.getvalue())
+            lines.insert(0, [column.name for column in columns])
+        QGuiApplication.clipboard().setText(clipboard_text(lines))
 
     def _paste(self) -> None:
         text = io.StringIO(QGuiApplication.clipboard().text(), newline=None)
@@ -308,6 +307,7 @@ class DataPanel(QWidget):
             texts = [line or [""] for line in csv.reader(text, "excel-tab", strict=True)]
         except csv.Error:  # quotation marks that are part of the text
             texts = [line.split("\t") for line in text.getvalue().splitlines()]
+        texts = [list(map(pasted_text, line)) for line in texts]
         top, left = min((each.top(), each.left()) for each in self._ranges())
         if self.model.is_result(left):
             self._say(tr(_("Results cannot be edited. Add them as columns first.")), True)

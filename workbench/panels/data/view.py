@@ -1,5 +1,7 @@
 """The grid of cells, under a header that gives each column's type, role and missing count."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import (
     QAbstractItemModel,
     QEvent,
@@ -141,6 +143,13 @@ class TableView(QTableView):
                 widest = WIDEST_TEXT_COLUMN if column.type == "text" else WIDEST_COLUMN
                 width = min(max(*heads, *cells) + 2 * PADDING, widest)
             self.setColumnWidth(at, max(width, heads[1] + 2 * PADDING))
+
+    def show_first(self, columns: Sequence[int]) -> None:
+        """Put these columns at the left, and the rest in their own order."""
+        if self.header.sectionsMoved() or columns:
+            rest = [at for at in range(self.header.count()) if at not in columns]
+            for place, at in enumerate([*columns, *rest]):
+                self.header.moveSection(self.header.visualIndex(at), place)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
