@@ -25,7 +25,6 @@ class Kind:
     _: KW_ONLY
     when: Callable[..., bool] | None = None  # the form hides it otherwise
     matters: Callable[..., bool] | None = None  # the same, where only a stage can tell
-    matters: Callable[..., bool] | None = None  # the same, where only a stage can tell
     auto: Callable[..., Any] | None = None  # the value in effect while it is None
     advanced: bool = False  # folded away under "More"
 
