@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from engine.errors import InputError
 from engine.text import LANGUAGES, _, translate
+from workbench import blas
 
 SUBCOMMANDS = ("list", "describe", "run")
 REFUSED = 2
@@ -83,6 +84,7 @@ def _require_display(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    blas.use_one_thread()
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show a name must not stop the work
         sys.stdout.reconfigure(errors="backslashreplace")

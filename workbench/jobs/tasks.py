@@ -17,6 +17,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine.errors import InputError
 from engine.text import _
+from workbench import blas
 from workbench.jobs.process import explained, serve
 from workbench.jobs.transport import pack_request, unpack_reply
 
@@ -63,6 +64,7 @@ class _Link:
         self.stopped = context.RawValue("q", 0)
         arguments = far_end, self.stopped, self._folder, background
         self.process = context.Process(target=serve, args=arguments, daemon=True)
+        blas.use_one_thread()
         self.process.start()
         far_end.close()
         self._sender = ThreadPoolExecutor(1)
