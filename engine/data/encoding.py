@@ -28,6 +28,7 @@ class Part:
     def fit(cls, column: Column, rows: Ints, scale: str, drop_first: bool) -> "Part":
         values = _values(column, rows)
         present = values[~column.missing[rows]] if column.missing_count else values
+        fill = mean = float(present.sum()) / max(len(present), 1)
         if column.is_coded:
             counts = np.bincount(present, minlength=1)
             fill = float(counts.argmax())
@@ -35,14 +36,13 @@ class Part:
                 levels = np.flatnonzero(counts).tolist()
                 skipped = len(levels) == 2 or (drop_first and len(levels) > 1)
                 return cls(column, fill, levels=tuple(levels[skipped:]) or (0,))
-        else:
-            fill = float(present.mean()) if len(present) else 0.0
         if scale == "none" or len(present) == 0:
             return cls(column, fill)
         low, high = float(present.min()), float(present.max())
         if scale == "range" or low == high:
             return cls(column, fill, low, (high - low) or 1.0)
-        return cls(column, fill, float(present.mean()), float(present.std()) or 1.0)
+        gaps = present - mean
+        return cls(column, fill, mean, (float(np.square(gaps, out=gaps).sum()) / len(gaps)) ** 0.5 or 1.0)
 
     @property
     def names(self) -> list[str]:
@@ -98,6 +98,10 @@ class Encoder:
 
     def transform(self, columns: Sequence[Column], rows: Ints) -> Floats:
         """The C-ordered matrix (rows, features), from columns that are coded like the fitted ones."""
+        return np.ascontiguousarray(self.by_feature(columns, rows).T)
+
+    def by_feature(self, columns: Sequence[Column], rows: Ints) -> Floats:
+        """Its transpose (features, rows), which takes half the time and memory."""
         width = len(self.origin)
         if width * len(rows) > MOST_CELLS:
             raise InputError(
@@ -113,7 +117,7 @@ class Encoder:
         bounds = np.searchsorted(self.origin, np.arange(len(self.parts) + 1))
         for index, (part, column) in enumerate(zip(self.parts, columns, strict=True)):
             part.encode(column, rows, by_feature[bounds[index] : bounds[index + 1]])
-        return np.ascontiguousarray(by_feature.T)
+        return by_feature
 
     def to_units(self, x: Floats) -> Floats:
         """Scaled features back in the data's own units."""

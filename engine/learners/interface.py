@@ -96,6 +96,12 @@ class Learner:
             answers.append(answers_of(model.predict(task.features, rows)))
         return np.array(answers)
 
+    def path_errors(self, parameter: str, values: Sequence[Any], task: Task, tested: Task) -> Floats:
+        """The mean loss on `tested` at each value of a parameter."""
+        return np.array(
+            [tested.losses(each).mean() for each in self.path(parameter, values, task, tested.rows)]
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Classifier(Learner):

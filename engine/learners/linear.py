@@ -20,6 +20,7 @@ from engine.stages.prepare import Scale, state_encoding
 from engine.text import _
 
 MOST_TERMS = 2000
+ROWS_PER_BLOCK = 20_000
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 DEGREE = Integer(
@@ -53,7 +54,7 @@ class Basis:
     def fit(cls, task: Task, scale: str, degree: int) -> tuple["Basis", Floats]:
         """With the task's own terms."""
         encoder = Encoder.fit(task.features, task.rows, scale, drop_first=True)
-        x = encoder.transform(task.features, task.rows)
+        x = encoder.by_feature(task.features, task.rows).T
         curved = np.array([part.levels is None for part in encoder.parts])[encoder.origin]
         expansion = Expansion.fit(x, degree, curved)
         most = min(MOST_TERMS, MOST_CELLS // len(task))
@@ -69,7 +70,7 @@ class Basis:
         return cls(encoder, expansion), expansion.terms(x)
 
     def terms(self, features: Sequence[Column], rows: Ints) -> Floats:
-        return self.expansion.terms(self.encoder.transform(features, rows))
+        return self.expansion.terms(self.encoder.by_feature(features, rows).T)
 
     @property
     def names(self) -> list[str]:
@@ -87,6 +88,13 @@ class LeastSquaresModel(Model):
     def predict(self, features: Sequence[Column], rows: Ints) -> Floats:
         return self.solution.predict(self.basis.terms(features, rows))
 
+    def widths(self, degrees: Sequence[int]) -> Ints:
+        """How many terms each lower degree has."""
+        return np.searchsorted(self.basis.expansion.power, degrees, side="right")
+
+    def at_degrees(self, degrees: Sequence[int], features: Sequence[Column], rows: Ints) -> Floats:
+        return self.solution.nested(self.basis.terms(features, rows), self.widths(degrees))
+
 
 @dataclass(frozen=True, kw_only=True)
 class LeastSquares(Regressor):
@@ -98,7 +106,7 @@ class LeastSquares(Regressor):
 
     def fit(self, task: Task) -> LeastSquaresModel:
         basis, terms = Basis.fit(task, self.scale, self.degree)
-        return LeastSquaresModel(basis, least_squares(terms, task.y))
+        return LeastSquaresModel(basis, least_squares(terms, task.y, lambda _done: checkpoint()))
 
     def announce(self, task: Task) -> None:
         state_encoding(task.features, task.rows, self.scale)
@@ -106,9 +114,19 @@ class LeastSquares(Regressor):
     def path(self, parameter: str, values: Sequence[Any], task: Task, rows: Ints) -> np.ndarray:
         if parameter != "degree":
             return super().path(parameter, values, task, rows)
-        model = replace(self, degree=max(values)).fit(task)
-        widths = np.searchsorted(model.basis.expansion.power, values, side="right")
-        return model.solution.nested(model.basis.terms(task.features, rows), widths)
+        return replace(self, degree=max(values)).fit(task).at_degrees(values, task.features, rows)
+
+    def path_errors(self, parameter: str, values: Sequence[Any], task: Task, tested: Task) -> Floats:
+        if parameter != "degree":
+            return super().path_errors(parameter, values, task, tested)
+        model, total = replace(self, degree=max(values)).fit(task), np.zeros(len(values))
+        if tested is task:
+            return model.solution.nested_errors(model.widths(values))
+        for block in np.array_split(np.arange(len(tested)), 1 + len(tested) // ROWS_PER_BLOCK):
+            checkpoint()
+            part = tested.take(block)
+            total += part.losses(model.at_degrees(values, task.features, part.rows)).sum(axis=1)
+        return total / len(tested)
 
 
 @dataclass(frozen=True)
@@ -165,3 +183,10 @@ class Penalised(Regressor):
             return super().path(parameter, values, task, rows)
         problem = self.problem(task)
         return problem.moments.predict(problem.basis.terms(task.features, rows), problem.weights(values))
+
+    def path_errors(self, parameter: str, values: Sequence[Any], task: Task, tested: Task) -> Floats:
+        if parameter != "strength":
+            return super().path_errors(parameter, values, task, tested)
+        problem = self.problem(task)
+        moments = Moments.of(problem.basis.terms(task.features, tested.rows), tested.y)
+        return problem.moments.errors(problem.weights(values), moments)

@@ -85,8 +85,11 @@ def path(problem: Problem, strengths: Floats) -> Floats:
     return problem.weights(strengths)
 
 
-def curve(task: Task, family: Penalised, folds: Folds, strengths: Floats) -> ErrorCurve:
-    return error_curve(task, family, folds, "strength", strengths.tolist())
+def curve(
+    task: Task, family: Penalised, folds: Folds, problem: Problem, strengths: Floats, path: Floats
+) -> ErrorCurve:
+    training = problem.moments.errors(path, problem.moments)
+    return error_curve(task, family, folds, "strength", strengths.tolist(), training)
 
 
 def choices(curve: ErrorCurve) -> dict[str, float]:
@@ -119,8 +122,9 @@ class SelfTuned(Regressor):
             return self.family.fit(task)
         count, random = min(INNER_FOLDS, len(task)), np.random.default_rng(self.seed)
         inner = Folds("cross", "", deal_folds(np.zeros(len(task), int), count, random)[None], count)
-        chosen = choices(curve(task, self.family, inner, self.strengths))[self.rule]
-        return replace(self.family, strength=chosen).fit(task)
+        whole = self.family.problem(task)
+        errors = curve(task, self.family, inner, whole, self.strengths, path(whole, self.strengths))
+        return whole.model(choices(errors)[self.rule])
 
 
 def learner(

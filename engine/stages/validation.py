@@ -278,15 +278,21 @@ class ErrorCurve:
 
 
 def error_curve(
-    task: Task, learner: Learner, folds: Folds, parameter: str, values: Sequence[Any]
+    task: Task,
+    learner: Learner,
+    folds: Folds,
+    parameter: str,
+    values: Sequence[Any],
+    training: Floats | None = None,
 ) -> ErrorCurve:
-    training = task.losses(learner.path(parameter, values, task, task.rows)).mean(axis=1)
+    """A caller that has the `training` errors already saves the fit on all rows."""
+    if training is None:
+        training = learner.path_errors(parameter, values, task, task)
     errors: list[Floats] = []
     sizes = []
     for train, test in folds:
         checkpoint((len(errors) + 1) / (len(folds) + 1))
-        answers = learner.path(parameter, values, task.take(train), task.rows[test])
-        errors.append(task.take(test).losses(answers).mean(axis=1))
+        errors.append(learner.path_errors(parameter, values, task.take(train), task.take(test)))
         sizes.append(len(test))
     sd = np.std(errors, axis=0, ddof=1) if len(errors) > 1 else np.full(len(values), np.nan)
     return ErrorCurve(parameter, np.array(values), folds, training, np.average(errors, 0, sizes), sd)

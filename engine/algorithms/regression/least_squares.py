@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.algorithms.threads import Progress, silent
 from engine.arrays import Floats, Ints
 
 DEPENDENT = 1e-9  # of a column's length: less than this is left once the earlier columns are taken out
+BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,13 @@ class Solution:
     def nested(self, x: Floats, widths: Ints) -> Floats:
         """(widths, rows): the predictions of the fits that use only so many of the first columns."""
         used = self.kept < widths[:, None]
-        return self.mean_y + (used * self.effects) @ ((x - self.mean_x)[:, self.kept] @ self.inverse).T
+        weights = np.zeros((len(widths), len(self.mean_x)))
+        weights[:, self.kept] = (used * self.effects) @ self.inverse.T
+        return self.mean_y + weights @ (x - self.mean_x).T
+
+    def nested_errors(self, widths: Ints) -> Floats:
+        """The mean squared error of the same fits, on the rows that they learned from."""
+        return (self.residual_squares + (self.kept >= widths[:, None]) @ self.effects**2) / self.rows
 
     def standard_errors(self, combinations: Floats) -> Floats:
         """Of each row of `combinations` times (intercept, weights)."""
@@ -58,17 +66,24 @@ class Solution:
 
 def _triangle(x: Floats) -> Floats:
     """R, where x = Q R."""
-    return np.asarray(np.linalg.qr(x, mode="r"))
+    from scipy.linalg.lapack import dgeqrt  # twice as quick as np.linalg.qr on tall matrices
+
+    return np.triu(dgeqrt(min(16, *x.shape), x, overwrite_a=True)[0][: x.shape[1]])
 
 
-def least_squares(x: Floats, y: Floats) -> Solution:
+def least_squares(x: Floats, y: Floats, progress: Progress = silent) -> Solution:
     """Like R's lm, it leaves out a column that the earlier ones already explain."""
-    both = np.empty((len(y), x.shape[1] + 1), order="F")
-    both[:, :-1], both[:, -1] = x, y
-    varies, means = np.ptp(both, axis=0) > 0, both.mean(axis=0)
-    both -= means
-    both *= varies
-    r = _triangle(both)
+    means, r = np.append(x.mean(axis=0), y.mean()), np.empty((0, x.shape[1] + 1))
+    constant = np.append((x == x[0]).all(axis=0), (y == y[0]).all())
+    means[constant] = np.append(x[0], y[0])[constant]  # so that centring leaves exactly 0
+    for start in range(0, len(y), BLOCK_ROWS):  # R stands for all the rows so far
+        progress(start / len(y))
+        block = slice(start, start + BLOCK_ROWS)
+        both = np.empty((len(r) + len(y[block]), len(means)), order="F")
+        both[: len(r)], new = r, both[len(r) :]
+        new[:, :-1], new[:, -1] = x[block], y[block]
+        new -= means
+        r = _triangle(both)
     lengths, kept = np.linalg.norm(r, axis=0), np.arange(x.shape[1])
     while True:
         solid = np.abs(r.diagonal()[: len(kept)]) > DEPENDENT * lengths[kept[: len(r)]]

@@ -38,6 +38,12 @@ class Moments:
         """For one set of weights, or (sets, rows) for several."""
         return weights @ x.T + (self.mean_y - weights @ self.mean_x)[..., None]
 
+    def errors(self, weights: Floats, tested: "Moments") -> Floats:
+        """The mean squared error of each set of weights, on the rows that `tested` sums up."""
+        offset = self.mean_y - tested.mean_y + weights @ (tested.mean_x - self.mean_x)
+        variance = tested.sd_y**2 + ((weights @ tested.gram - 2 * tested.cross) * weights).sum(axis=1)
+        return offset**2 + np.maximum(variance, 0.0)
+
     @property
     def all_zero_at(self) -> float:
         """The least strength at which the lasso keeps nothing."""
@@ -59,10 +65,13 @@ class Moments:
 
         weights, slopes = np.zeros_like(self.cross), self.cross.copy()
         path, converged = np.empty((len(strengths), len(weights))), True
+        factor, support, size = np.empty(self.gram.shape), np.empty(len(weights), np.int64), 0
+        state = self.gram, weights, slopes, factor, support
         sweeps, tolerance = WORK_PER_BATCH // (len(weights) ** 2 + 1000) + 1, TOLERANCE * self.sd_y
         for done, index in enumerate(np.argsort(strengths)[::-1]):
             for _batch in range(MOST_BATCHES):
-                if descend(self.gram, weights, slopes, strengths[index], tolerance, sweeps):
+                settled, size = descend(*state, size, strengths[index], tolerance, sweeps)
+                if settled:
                     break
                 progress(done / len(path))
             else:

@@ -9,6 +9,8 @@ from numpy.polynomial.legendre import legvander
 
 from engine.arrays import Bools, Floats, Ints
 
+BLOCK_CELLS = 16_000  # their powers stay in cache
+
 
 @dataclass(frozen=True)
 class Expansion:
@@ -43,13 +45,16 @@ class Expansion:
     def terms(self, x: Floats) -> Floats:
         if not self._higher:
             return x[:, : len(self.power)]
-        terms = np.empty((len(x), len(self.power)))
-        terms[:, : x.shape[1]] = x
-        for feature, places in self._higher.items():
-            low, high, powers = self.low[feature], self.high[feature], self.power[places]
-            within = (2 * x[:, feature] - low - high) / (high - low)
-            terms[:, places] = legvander(within, powers[-1])[:, 2:] * np.sqrt(2 * powers + 1)
-        return terms
+        width, curved = x.shape[1], list(self._higher)
+        low, high, powers = self.low[curved, None], self.high[curved, None], self.power[width:]
+        among, unit = np.searchsorted(curved, self.feature[width:]), np.sqrt(2 * powers + 1)[:, None]
+        terms, step = np.empty((len(self.power), len(x))), BLOCK_CELLS // len(curved) + 1
+        for start in range(0, len(x), step):
+            block = terms[:, start : start + step]
+            block[:width] = x[start : start + step].T
+            within = (2 * block[curved] - low - high) / (high - low)
+            np.multiply(legvander(within, powers[-1])[among, :, powers], unit, out=block[width:])
+        return terms.T
 
     def to_powers(self) -> Floats:
         """The matrix that turns the intercept and the terms' weights into those of plain powers."""
