@@ -36,7 +36,7 @@ Penalty = Annotated[
 Strength = Annotated[
     float,
     Number(
-        _("Penalty strength λ"),
+        _("Penalty λ"),
         _("The loss is the mean log loss plus λ times the sum of the squared, or absolute, weights."),
         low=1e-4,
         high=1,
@@ -107,7 +107,7 @@ class LogisticModel(Model):
 
     def scores(self, features: Sequence[Column], rows: Ints) -> Floats:
         """(rows of weights, rows)."""
-        return self.weights[:, :1] + self.weights[:, 1:] @ self.encoder.transform(features, rows).T
+        return self.weights[:, :1] + self.weights[:, 1:] @ self.encoder.by_feature(features, rows)
 
     def predict(self, features: Sequence[Column], rows: Ints) -> Floats:
         outputs = np.zeros((self.class_count, len(rows)))
@@ -131,7 +131,9 @@ class Logistic(MatrixClassifier):
         seen = np.flatnonzero(task.counts)
         if len(seen) == 1:
             return Majority().fit(task)
-        encoder, x = self.encode(task, drop_first=True)
+        encoder = Encoder.fit(task.features, task.rows, self.scale, drop_first=True)
+        x = encoder.by_feature(task.features, task.rows).T
+        checkpoint()
         l1, l2 = (self.strength * (self.penalty == name) for name in ("l1", "l2"))
         objective = Objective(x, np.searchsorted(seen, task.y), len(seen), l1, l2)
         history, losses = [], []

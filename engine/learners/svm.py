@@ -32,12 +32,13 @@ KERNEL = Choice(
 STRENGTH = Number(
     _("Penalty λ"),
     _("The weight of |w|² against the mean hinge loss. Larger widens the margin. Empty uses 1 / 2n: C = 1."),
-    low=1e-4, high=1, minimum=1e-12, maximum=1e6, log=True,
+    low=1e-4, high=1, minimum=1e-12, maximum=1e6, log=True, auto=lambda strength: strength,
 )  # fmt: skip
 GAMMA = Number(
     _("Kernel scale γ"),
     _("Larger lets the boundary bend more sharply. Empty uses 1 / the features' total variance."),
     low=0.01, high=100, minimum=1e-12, maximum=1e6, log=True, when=lambda kernel: kernel != "linear",
+    auto=lambda model: model.machine.kernel.gamma,
 )  # fmt: skip
 DEGREE = Integer(
     _("Degree"),

@@ -30,6 +30,7 @@ Split = Annotated[
         _("Categorical splits"),
         _("Divide the categories into the best two groups, or give each its own branch."),
         options={"binary": _("Two-way"), "multiway": _("Multiway")},
+        matters=lambda task: any(column.is_coded for column in task.features),
     ),
 ]
 MAX_DEPTH = Integer(

@@ -44,13 +44,17 @@ Rival = Annotated[
     Classifier,
     Nested(
         _("Learner"),
-        _("It sees only the training rows, and not the true classes' laws."),
+        _("It sees only the training rows, and not the classes' true distributions."),
         classes=classifiers,
     ),
 ]
 
 
-def model(task: Task, *, learner: Rival = "logistic") -> Model:  # type: ignore[assignment]
+def learner(*, learner: Rival = "logistic") -> Classifier:  # type: ignore[assignment]
+    return learner
+
+
+def model(task: Task, learner: Classifier) -> Model:
     return learner.fit(task)
 
 
@@ -133,14 +137,15 @@ def best_rule(truth: GaussianClasses, frame: Viewport, bayes_error: float, viewp
 
 
 def learned_rule(
-    truth: GaussianClasses, frame: Viewport, task: Task, model: Model, viewport: Viewport | None
+    truth: GaussianClasses,
+    frame: Viewport,
+    task: Task,
+    learner: Classifier,
+    model: Model,
+    viewport: Viewport | None,
 ) -> Plot:
-    title, across, x = (
-        _("Learned from {count:,} rows", count=len(task)),
-        Axis("x", limits=frame[:2]),
-        task.features[0].values,
-    )
-    caption = _("Dashed: the best rule")
+    title, across, x = learner.title, Axis("x", limits=frame[:2]), task.features[0].values
+    caption = _("Learned from {count:,} rows; dashed: the best rule", count=len(task))
     if len(task.features) == 1:
         xs = grid_over(viewport or frame, (400, 2))[0]
         marks: list[Mark] = [
@@ -226,7 +231,7 @@ def working(truth: GaussianClasses, bayes_error: float) -> list[Worked]:
 
 LESSON = Lesson(
     "bayes-classifier",
-    stages=[truth, task, model, bayes_error, true_error, training_error, frame, fresh],
+    stages=[truth, task, learner, model, bayes_error, true_error, training_error, frame, fresh],
     plots={
         _("Best rule"): best_rule,
         _("Learned rule"): learned_rule,
@@ -236,7 +241,7 @@ LESSON = Lesson(
     },
     facts=[findings],
     working=working,
-    main=("dimensions", "prior", "size"),
+    main=("prior", "size", "dimensions", "learner"),
     presets=[
         Preset(
             "floor",
@@ -246,14 +251,14 @@ LESSON = Lesson(
         ),
         Preset(
             "prior",
-            _("A prior moves the border"),
-            _("When 95% of the cases are A, the border retreats past the mean of B."),
+            _("A prior moves the boundary"),
+            _("When 95% of the cases are A, the boundary retreats past the mean of B."),
             {"dimensions": "1", "a_x": -1, "b_x": 1, "sd_b": 1, "prior": 0.95},
         ),
         Preset(
             "curved",
             _("Unequal spreads bend it"),
-            _("The best border is a circle. A straight one stays far above the Bayes error."),
+            _("The best boundary is a circle. A straight one stays far above the Bayes error."),
             {"a_x": 0, "a_y": 0, "b_x": 0.5, "b_y": 0, "sd_a": 0.7, "sd_b": 2},
         ),
         Preset(
@@ -261,6 +266,7 @@ LESSON = Lesson(
             _("Beating it is an illusion"),
             _("One neighbour makes no training error, and does worse than the best rule on new cases."),
             {"learner": {"id": "knn", "k": 1}},
+            plots=(_("Learned rule"), _("Best rule"), _("Errors")),
         ),
     ],
 )

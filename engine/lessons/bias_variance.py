@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.data.table import Column, Table
 from engine.learners import Learner, Task
@@ -33,6 +32,7 @@ from engine.views import (
 from engine.views.contours import joined
 
 BIAS, VARIANCE = hue("series", 0), hue("series", 1)
+WILD = 10  # times the target's variance
 
 
 def learner(family: Family, chosen: int) -> Learner:
@@ -41,11 +41,6 @@ def learner(family: Family, chosen: int) -> Learner:
 
 def _bias_label(refits: Refits) -> str:
     return _("Bias² + noise") if refits.truth is None else _("Bias²")
-
-
-def _limits(values: Floats) -> tuple[float, float]:
-    margin = 0.15 * (np.ptp(values) or 1.0)
-    return float(values.min() - margin), float(values.max() + margin)
 
 
 def fits(task: Task, refits: Refits, chosen: int) -> Plot:
@@ -66,7 +61,9 @@ def fits(task: Task, refits: Refits, chosen: int) -> Plot:
         ]
         if refits.truth is not None:
             marks.append(Lines(x, refits.truth[drawn][order], colour="ink", dash="dashed", legend=_("Truth")))
-        return Plot(title, Axis(column.name), Axis(task.target, limits=_limits(tested.y)), marks)
+        return Plot(
+            title, Axis(column.name), Axis(task.target, limits=regressor.padded(tested.y, 0.15)), marks
+        )
     x = (tested.y if refits.truth is None else refits.truth)[drawn]
     marks = [
         Points(
@@ -83,13 +80,17 @@ def fits(task: Task, refits: Refits, chosen: int) -> Plot:
     ]
     across = Axis(task.target if refits.truth is None else _("Truth"))
     caption = _("Bias takes the mean fit off the diagonal; variance spreads the fits.")
-    return Plot(title, across, Axis(_("Fitted value"), limits=_limits(x)), marks, caption=caption)
+    return Plot(
+        title, across, Axis(_("Fitted value"), limits=regressor.padded(x, 0.15)), marks, caption=caption
+    )
 
 
 def trade_off(family: Family, refits: Refits, chosen: int) -> Plot:
     parts, x = refits.parts, family.values
+    # Once the variance dwarfs it, the bias is lost in the error of its own estimate.
+    bias = np.where(parts.variance > WILD * refits.tested.y.var(), np.nan, parts.bias_squared)
     marks = [
-        Lines(x, parts.bias_squared, colour=BIAS, legend=_bias_label(refits)),
+        Lines(x, bias, colour=BIAS, legend=_bias_label(refits)),
         Lines(x, parts.variance, colour=VARIANCE, legend=_("Variance")),
         Lines(x, parts.total, colour="ink", legend=_("Sum")),
         Points(x, parts.error, colour="ink", size=6, hollow=True),

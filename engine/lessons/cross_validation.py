@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.data.sources import Source
 from engine.learners import Classifier, Task
+from engine.learners.baseline import Majority
 from engine.runtime.lesson import Lesson, Preset
-from engine.stages.classifier import CLASS_TASK, averaging, baseline_error, rows_judged
+from engine.stages.classifier import BINARY_ONLY, CLASS_TASK, averaging, baseline_error, rows_judged
 from engine.stages.comparison import Entrant, best_of, entrants, learners, predictions, predictor, validations
 from engine.stages.validation import Folds, error_facts, folds, spread, training_error
 from engine.text import _, listing
@@ -33,7 +34,7 @@ from engine.views import (
 from engine.views.evaluation import actual_axis, confusion_marks, legend_names, roc_plot
 
 MOST_DIAGRAM_ROWS = 400
-MOST_IN_CORNER = 3
+MOST_IN_CORNER = 4
 
 
 def with_spread(mean: float, sd: float, digits: int) -> str:
@@ -116,7 +117,7 @@ def diagram(task: Task, folds: Folds, step: int | None) -> Plot:
     shown = order[np.linspace(0, len(task) - 1, min(len(task), MOST_DIAGRAM_ROWS)).astype(int)]
     tested = (folds.fold[:, None, shown] == np.arange(folds.count)[:, None]).reshape(len(folds), -1)
     played = np.arange(len(folds))[:, None] <= (len(folds) if step is None else step)
-    cells = Groups(np.where(tested, task.y[shown], -1), legend_names(task.classes))
+    cells = Groups(np.where(tested, task.y[shown], -1), legend_names(task.classes), title=task.target)
     marks: list[Mark] = [
         Image(
             (0, len(task), 0.5, len(folds) + 0.5),
@@ -146,12 +147,12 @@ def leaderboard(
         for each in entrants
     ]
     headings = _("Accuracy"), _("Its sd"), "AUC", _("AUC's sd")
-    values = np.array([*lines, (1 - baseline_error, np.nan, 0.5, np.nan)])
+    names = [each.name for each in entrants]
+    if not any(isinstance(each.learner, Majority) for each in entrants):
+        names.append(Majority.title)
+        lines.append((1 - baseline_error, np.nan, 0.5, np.nan))
     return Sheet(
-        {
-            _("Learner"): [*(each.name for each in entrants), _("Majority class")],
-            **dict(zip(headings, values.T, strict=True)),
-        },
+        {_("Learner"): names, **dict(zip(headings, np.array(lines).T, strict=True))},
         caption=_("{scheme}; AUC ({averaging})", scheme=folds.label, averaging=averaging(task, positive)),
     )
 
@@ -171,12 +172,14 @@ def findings(
     task: Task, folds: Folds, entrants: list[Entrant], baseline_error: float, positive: int
 ) -> list[Fact]:
     best, rows = best_of(entrants), rows_judged(folds)
-    so_far = _("{done} of {count} tests so far", done=len(best.validation), count=len(folds))
+    scheme = _("held out") if folds.held_out else folds.label
+    if len(best.validation) < len(folds):
+        scheme = _("{done} of {count} tests so far", done=len(best.validation), count=len(folds))
     summary = _(
-        "{name} leads with {accuracy:.1%} right ({scheme}); the majority class gets {baseline:.1%}.",
+        "{name} leads with {accuracy:.1%} ({scheme}); the majority class gets {baseline:.1%}.",
         name=best.name,
         accuracy=best.accuracy,
-        scheme=folds.label if len(best.validation) == len(folds) else so_far,
+        scheme=scheme,
         baseline=1 - baseline_error,
     )
     if best.validation.error > baseline_error - 1e-12:
@@ -226,7 +229,7 @@ def working(entrants: list[Entrant]) -> list[Worked]:
     worked = [
         Worked(_("{name}: wrong rows, fold by fold", name=best.name), r"E=\frac{m_1+\cdots+m_K}{n}", mean),
         Worked(
-            _("The spread of the folds' error rates"),
+            _("The standard deviation of the folds' error rates"),
             r"s=\sqrt{\frac{\sum (e_k-\bar e)^2}{K-1}}",
             f"s={tex(results.error_sd, 3)}",
         ),
@@ -262,7 +265,8 @@ LESSON = Lesson(
     timeline=timeline,
     predictor=predictor,
     example=Source("heart"),
-    main=("validation", "folds", "learners"),
+    matters=BINARY_ONLY,
+    main=("folds", "validation", "learners"),
     plots_shown=4,
     presets=[
         Preset(
@@ -271,12 +275,14 @@ LESSON = Lesson(
             _("The labels are random, yet one neighbour scores 100%. Cross-validate to see the truth."),
             {"validation": "training", "learners": ["logistic", {"id": "knn", "k": 1}, "tree"]},
             Source("pure-noise"),
+            plots=(_("Accuracy"), _("ROC")),
         ),
         Preset(
             "luck",
             _("One holdout is luck"),
             _("Each dot is another random 20% holdout. The same learner moves by over ten points."),
             {"validation": "holdout", "test_share": 0.2, "repeats": 10},
+            plots=(_("Accuracy"), _("Fold diagram")),
         ),
         Preset(
             "choose-k",
@@ -284,6 +290,7 @@ LESSON = Lesson(
             _("On the same folds, a middling k beats both one neighbour and very many."),
             {"learners": [{"id": "knn", "k": k} for k in (1, 15, 180)]},
             Source("moons", {"noise": 0.35, "seed": 1}),
+            plots=(_("Accuracy"), _("ROC")),
         ),
     ],
 )

@@ -50,7 +50,7 @@ THRESHOLD = Number(
     _("Threshold"),
     _("The v in the test A < v, for a numeric or ordinal column. Empty takes the best."),
     low=0, high=1, minimum=-1e100, maximum=1e100,
-    when=lambda table, column: column not in table or table[column].type != "nominal",
+    matters=lambda candidates: candidates.by_threshold,
     span=lambda candidates: (float(candidates.values[0]), float(candidates.values[-1])),
     auto=lambda candidates, chosen: float(candidates.thresholds[chosen]) if candidates.by_threshold else None,
 )  # fmt: skip
@@ -58,6 +58,7 @@ PARTITION = Integer(
     _("Partition number"),
     _("Which two-way partition of a nominal column to show. Clicking one chooses it."),
     low=1, high=2 ** (MOST_PARTITIONED - 1), maximum=10**6, advanced=True,
+    matters=lambda candidates: candidates.sides is not None,
 )  # fmt: skip
 WEIGHTED = _("Weighted impurity")
 
@@ -136,7 +137,7 @@ def _along(candidates: Candidates, chosen: int, threshold: float | None) -> tupl
         else float(candidates.thresholds[chosen])
     )
     names = list(column.levels) if column.is_coded else None
-    margin = 0.05 * (high - low)
+    margin = 0.2 * (high - low)
     axis = Axis(
         column.name, limits=(low - margin, high + margin), names=names, dates=column.type == "datetime"
     )
@@ -155,14 +156,15 @@ def the_split(task: Task, candidates: Candidates, chosen: int, *, threshold: flo
         axis, handle = _along(candidates, chosen, threshold)
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(known))
         dots = Points(values, known.y + jitter, colour=Groups(known.y), rows=known.rows)
+        ends = candidates.values[[0, -1]] + np.array([-0.1, 0.1]) * np.ptp(candidates.values)
         tallies = Labels(
-            np.repeat((candidates.values[[0, -1]] + handle.position) / 2, classes),
-            np.tile(np.arange(classes) - 0.45, 2),
-            [f"n = {count:,}" for count in counts.ravel()],
+            np.repeat(ends, classes),
+            np.tile(np.arange(classes), 2),
+            [f"{each:,}" for each in counts.ravel()],
             bold=True,
         )
         caption = _("Impurity {left:.3f} on the left, {right:.3f} on the right", left=mess[0], right=mess[1])
-        down = Axis(task.target, names=task.classes, limits=(-0.65, classes - 0.6), reverse=True)
+        down = Axis(task.target, names=task.classes, limits=(-0.5, classes - 0.5), reverse=True)
         return Plot(title, axis, down, [dots, tallies], [handle], caption=caption)
     branch, label = np.divmod(np.arange(counts.size), classes)
     tops, places = counts.cumsum(axis=1).ravel(), np.arange(len(counts))
@@ -210,10 +212,10 @@ def every_candidate(candidates: Candidates, chosen: int, *, threshold: float | N
 def measures(task: Task, candidates: Candidates, chosen: int) -> Plot:
     p, counts = np.linspace(0, 1, 101), candidates.splits.counts[chosen]
     marks: list[Lines | Points] = [
-        Lines(p, impurity(np.column_stack([p, 1 - p]), name), colour=hue("series", index), legend=label)
-        for index, (name, label) in enumerate(
-            [("gini", _("Gini")), ("entropy", _("Entropy")), ("error", _("Error rate"))]
+        Lines(
+            p, impurity(np.column_stack([p, 1 - p]), name), colour=hue("series", index), legend=CRITERIA[name]
         )
+        for index, name in enumerate(("gini", "entropy", "error"))
     ]
     if len(task.classes) > 2:
         return Plot(_("Impurity of two classes"), Axis("p"), Axis(_("Impurity")), marks)
@@ -329,22 +331,25 @@ LESSON = Lesson(
         Preset(
             "many-values",
             _("Gain favours many values"),
-            _("The office says nothing about default, yet its tiny branches are pure, so it wins on gain."),
+            _("The office says nothing about default, yet wins on gain: tiny branches are pure by luck."),
             {"column": None, "criterion": "entropy", "split": "multiway"},
+            plots=(_("The split"), _("Columns")),
         ),
         Preset(
             "gain-ratio",
             _("Gain ratio corrects it"),
             _("Dividing by the split information charges for the many branches, and another column wins."),
             {"column": None, "criterion": "gain_ratio", "split": "multiway"},
+            plots=(_("Columns"), _("The split")),
         ),
         Preset(
             "partitions",
             _("Two-way partitions"),
             _("Three categories can be parted in three ways. An ordinal column would allow only two."),
             {"column": "marital status"},
+            plots=(_("The split"), _("Every split")),
         ),
     ],
-    main=("column", "threshold", "criterion", "split"),
+    main=("threshold", "column", "criterion", "split"),
     plots_shown=4,
 )

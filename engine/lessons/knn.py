@@ -14,6 +14,7 @@ from engine.learners.knn import SLIDER_END, Knn, KnnModel
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Number
 from engine.stages.classifier import (
+    BINARY_ONLY,
     CLASSIFIER,
     SCORE_PLOTS,
     SCORE_SHEETS,
@@ -163,7 +164,8 @@ def working(task: Task, pictured: KnnModel, query: Query) -> list[Worked]:
         numbers = rf"\frac{{{tex(votes[own].sum(), 3)}}}{{{tex(votes.sum(), 3)}}}={share}"
     elif pictured.weighted:
         numbers = rf"d_1=0:\quad P={share}"
-    reach = rf"{tex(query.distances[0], 3)} \le \cdots \le {tex(query.distances[-1], 3)}"
+    ends = [tex(each, 3) for each in query.distances[[0, -1]]]
+    reach = r" \le \cdots \le ".join(ends) if len(own) > 1 else f"d_1 = {ends[0]}"
     return [
         Worked(_("The star's vote for “{name}”", name=task.class_label(winner)), formula, numbers),
         Worked(_("Distances to its neighbours, after scaling"), r"d_1 \le \cdots \le d_k", reach),
@@ -190,6 +192,7 @@ LESSON = Lesson(
     predictor=predictor,
     example=Source("moons", {"noise": 0.3, "size": 100, "seed": 2}),
     example_settings={"k": 9},
+    matters=BINARY_ONLY,
     main=("k", "weights", "metric"),
     presets=[
         Preset(
@@ -201,7 +204,7 @@ LESSON = Lesson(
         Preset(
             "underfit",
             _("A large k underfits"),
-            _("With half of the rows voting, the border loses the moons' shape and both errors rise."),
+            _("With half of the rows voting, the boundary loses the moons' shape and both errors rise."),
             {"k": 50},
         ),
         Preset(

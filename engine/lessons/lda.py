@@ -68,12 +68,12 @@ def working(
             _posterior_mean(factors.by_document[focus.document], focus.topic, alpha),
         ),
         Worked(
-            _("The chance of “{word}” in {topic}", **focus.names),
+            _("The probability of “{word}” in {topic}", **focus.names),
             r"\phi_{zw} = \frac{n_{zw} + \beta}{n_z + V \beta}",
             _posterior_mean(factors.by_word[:, focus.topic], focus.word, beta),
         ),
         Worked(
-            _("The chance of “{word}” in row {row}", **focus.names),
+            _("The probability of “{word}” in row {row}", **focus.names),
             r"P(w|d) = \sum_z \phi_{zw} \, \theta_{dz}",
             sum_of_products(on_show.distributions[focus.word], on_show.shares[focus.document]),
         ),
@@ -90,12 +90,14 @@ LESSON = topic_lesson(
             _("Small α: pure documents"),
             _("Almost every document is given to a single topic."),
             {"alpha": 0.01},
+            plots=(_("Mixtures"), _("Topics")),
         ),
         Preset(
             "large-alpha",
             _("Large α: mixed documents"),
             _("Every document now has a good share of every topic."),
             {"alpha": 3},
+            plots=(_("Mixtures"), _("Topics")),
         ),
         Preset(
             "large-beta",

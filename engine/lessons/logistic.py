@@ -87,7 +87,11 @@ def sigmoid_plot(task: Task, log_odds: Floats, reach: float, positive: int) -> P
     marks = [
         Rule("x", 0.0),
         Points(
-            log_odds, height, colour=Groups(task.y, legend_names(task.classes)), rows=task.rows, opacity=0.6
+            log_odds,
+            height,
+            colour=Groups(task.y, legend_names(task.classes), title=task.target),
+            rows=task.rows,
+            opacity=0.6,
         ),
         Lines(z, sigmoid(z), colour="ink"),
     ]
@@ -101,13 +105,13 @@ def sigmoid_plot(task: Task, log_odds: Floats, reach: float, positive: int) -> P
     )
 
 
-def loss_plot(model: LogisticModel, current: LogisticModel) -> Plot:
+def loss_plot(learner: Logistic, model: LogisticModel, current: LogisticModel) -> Plot:
     steps, now = np.arange(len(model.losses)), len(current.losses) - 1
     marks = [Lines(steps, model.losses), Points([now], [current.losses[-1]], size=10, outlined=True)]
     return Plot(
-        _("Loss at each step"),
+        _("Loss against step"),
         Axis(_("Step"), integer=True),
-        Axis(_("Mean log loss")),
+        Axis(_("Mean log loss") if learner.penalty == "none" else _("Penalised log loss")),
         marks,
         caption=_(
             "{method}: {loss} at step {step}",
@@ -219,8 +223,15 @@ def working(
         for w, value in zip(weights[1:][largest], x[largest], strict=True)
     )
     score = tex(weights[0], 3) + terms + (r"+\cdots" if len(x) > 2 else "") + f"={tex(z, 3)}"
-    law = r"P = \frac{1}{1+e^{-z}}" if len(task.classes) == 2 else r"P = \frac{e^{z}}{\sum_c e^{z_c}}"
-    chance = rf"P = \frac{{1}}{{1+e^{{{tex(-log_odds[at], 3)}}}}} = {tex(float(sigmoid(log_odds[at])), 3)}"
+    rule, fraction = r"P = \frac{1}{1+e^{-z}}", rf"\frac{{1}}{{1+e^{{{tex(-z, 3)}}}}}"
+    if len(task.classes) > 2:
+        powers = [f"e^{{{tex(each, 3)}}}" for each in current.scores(task.features, row)[:, 0]]
+        total = "+".join(powers if len(powers) == 3 else [*powers[:2], r"\cdots"])
+        rule, fraction = (
+            r"P = \frac{e^{z}}{e^{z_1}+\cdots+e^{z_K}}",
+            rf"\frac{{{powers[positive]}}}{{{total}}}",
+        )
+    chance = f"{fraction} = {tex(float(sigmoid(log_odds[at])), 3)}"
     size = {
         "none": 0.0,
         "l1": np.abs(current.weights[:, 1:]).sum(),
@@ -239,7 +250,7 @@ def working(
             r"z = w_0 + w \cdot x",
             score,
         ),
-        Worked(_("Its probability"), law, chance),
+        Worked(_("Its probability"), rule, chance),
         Worked(_("The loss"), rf"L = -\frac{{1}}{{n}}\sum \ln P(y_i){term}", rf"L={parts}{tex(loss, 3)}"),
     ]
 
@@ -278,7 +289,7 @@ LESSON = Lesson(
     timeline=timeline,
     predictor=predictor,
     example=Source("blobs", {"groups": 2, "noise": 1.7, "size": 200}),
-    main=("penalty", "strength", "optimiser"),
+    main=("strength", "penalty", "optimiser"),
     presets=[
         Preset(
             "linear",
@@ -289,7 +300,7 @@ LESSON = Lesson(
         Preset(
             "descent",
             _("Watch gradient descent"),
-            _("Press play: the loss falls at every step, and the sigmoid pulls the classes apart."),
+            _("Press Play: the loss falls at every step, and the sigmoid pulls the classes apart."),
             {"optimiser": "gradient"},
         ),
         Preset(
@@ -302,7 +313,7 @@ LESSON = Lesson(
         Preset(
             "three",
             _("Three classes"),
-            _("Each class has its own linear score, so each pair meets along a straight border."),
+            _("Each class has its own linear score, so each pair meets along a straight boundary."),
             data=Source("blobs", {"noise": 1.3}),
         ),
         Preset(
@@ -311,6 +322,7 @@ LESSON = Lesson(
             _("Most of the 30 weights become exactly zero, yet the held-out accuracy stays above 95%."),
             {"penalty": "l1", "strength": 0.02},
             Source("breast-cancer"),
+            plots=(_("Weights"), _("Confusion")),
         ),
     ],
 )

@@ -162,30 +162,35 @@ LESSON = Lesson(
             _("The synonym is found"),
             _("Documents that only say “car” score 0 for “automobile” by keywords, and near 1 by concepts."),
             {"query": "automobile"},
+            plots=(_("Rankings"),),
         ),
         Preset(
             "too-few",
             _("Too few concepts"),
             _("Two concepts cannot hold four topics: coal and data now pass for cars."),
             {"query": "automobile", "k": 2},
+            plots=(_("Rankings"), _("Word map")),
         ),
         Preset(
             "too-many",
             _("Too many concepts"),
             _("With every concept kept nothing is merged, and only the keyword matches are left."),
             {"query": "automobile", "k": 48},
+            plots=(_("Rankings"), _("Singular values")),
         ),
         Preset(
             "short-query",
             _("A short query gains little"),
             _("“mining” alone gives no context. We meant data, but the concepts lean to coal."),
             {"query": "mining", "sought": "data"},
+            plots=(_("Rankings"), _("Word map")),
         ),
         Preset(
             "long-query",
             _("A longer query gains more"),
             _("More words settle the meaning: concepts drop the coal mines and find every text on data."),
             {"query": "mining rules to predict fraud", "sought": "data"},
+            plots=(_("Rankings"), _("Word map")),
         ),
         Preset(
             "chinese",
@@ -193,6 +198,7 @@ LESSON = Lesson(
             _("计算机 and 电脑 both mean computer. Keywords find one of them, concepts both."),
             {"query": "计算机", "k": 4},
             Source("short-texts-zh"),
+            plots=(_("Rankings"),),
         ),
         Preset(
             "speeches",
@@ -200,6 +206,7 @@ LESSON = Lesson(
             _("Concepts find paragraphs on schools that never say “teachers”."),
             {"query": "teachers", "k": 30, "target": NO_TARGET},
             Source("state-of-the-union"),
+            plots=(_("Rankings"),),
         ),
     ],
 )

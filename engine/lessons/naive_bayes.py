@@ -13,7 +13,15 @@ from engine.learners.naive_bayes import Categorical, Gaussian, NaiveBayes, Naive
 from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice
 from engine.stages import columns
-from engine.stages.classifier import CLASSIFIER, SCORE_PLOTS, SCORE_SHEETS, predictions, predictor, scores
+from engine.stages.classifier import (
+    BINARY_ONLY,
+    CLASSIFIER,
+    SCORE_PLOTS,
+    SCORE_SHEETS,
+    predictions,
+    predictor,
+    scores,
+)
 from engine.stages.naive_product import Evidence, evidence, most_telling
 from engine.stages.regions import Canvas, drawable, regions_plot
 from engine.text import _
@@ -59,6 +67,7 @@ Shown = Annotated[
         _("The feature whose likelihood in each class is plotted."),
         options=lambda features: [each.name for each in features],
         auto=lambda task, shown: task.features[shown].name,
+        matters=lambda features: len(features) > 1,
     ),
 ]
 
@@ -220,23 +229,21 @@ def working(
 ) -> list[Worked]:
     worked, totals, winner = [], evidence.logs.sum(axis=0), evidence.rivals[0]
     for code in evidence.rivals:
-        factors = [tex(np.exp(log), 2) for log in evidence.logs[:3, code]] + [r"\cdots"] * (
-            len(evidence.logs) > 3
-        )
+        factors = r"\cdot ".join(tex(np.exp(log), 2) for log in evidence.logs[:3, code])
         caption = _("Score of row {row} for “{name}”", row=evidence.row + 1, name=task.class_label(code))
         worked.append(
             Worked(
                 caption,
                 r"s_c = P(c)\prod_j P(x_j \mid c)",
-                r"\cdot ".join(factors) + "=" + power_of_ten(totals[code]),
+                factors + r"\cdots " * (len(evidence.logs) > 3) + "=" + power_of_ten(totals[code]),
             )
         )
     ratio = rf"\frac{{{power_of_ten(totals[winner])}}}{{{power_of_ten(np.logaddexp.reduce(totals))}}}"
     worked.append(
         Worked(
             _("Posterior"),
-            r"P(c \mid x)=\frac{s_c}{\sum_k s_k}",
-            f"{ratio}={tex(evidence.posterior[winner], 5)}",
+            r"P(c \mid x)=\frac{s_c}{s_1+\cdots+s_K}",
+            f"{ratio}={tex(evidence.posterior[winner], 4)}",
         )
     )
     column, likelihood = task.features[shown], model.likelihoods[shown]
@@ -269,6 +276,7 @@ LESSON = Lesson(
     predictor=predictor,
     example=Source("penguins"),
     example_settings={"x_axis": "bill length", "y_axis": "bill depth", "feature": "bill length"},
+    matters={**BINARY_ONLY, "smoothing": lambda task: any(each.is_coded for each in task.features)},
     main=("smoothing", "feature", "words"),
     presets=[
         Preset(
@@ -276,12 +284,14 @@ LESSON = Lesson(
             _("What dependence costs"),
             _("The classes tilt, but the model's ellipses cannot. It errs where a line would not."),
             data=Source("correlated-classes"),
+            plots=(_("Regions"), _("Likelihoods"), _("Errors")),
         ),
         Preset(
             "zero",
             _("A zero count is a veto"),
             _("Only Adelie penguins were seen on Torgersen, so without smoothing nothing else can count."),
             {"smoothing": 0, "feature": "island"},
+            plots=(_("Likelihoods"), _("Evidence")),
         ),
         Preset(
             "words",

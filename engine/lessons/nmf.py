@@ -55,6 +55,7 @@ LESSON = topic_lesson(
             _("More topics than there are"),
             _("The error falls further, but only because real topics are split into pieces."),
             {"k": 8},
+            plots=(_("Topics"), _("By class"), _("Objective")),
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Principal components: the directions of greatest variance."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -30,28 +31,13 @@ from engine.views.spectrum import loss_plot, spectrum_plot
 
 MOST_ARROWS, MOST_LOADINGS = 15, 12
 
-ComponentOnX = Annotated[
-    int,
-    Integer(
-        _("Horizontal component"),
-        _("Which component to draw. It changes the picture only."),
-        low=1,
-        high=6,
-        maximum=MOST_COMPONENTS,
-        advanced=True,
-    ),
-]
-ComponentOnY = Annotated[
-    int,
-    Integer(
-        _("Vertical component"),
-        _("Which component to draw. It changes the picture only."),
-        low=1,
-        high=6,
-        maximum=MOST_COMPONENTS,
-        advanced=True,
-    ),
-]
+ON_X = Integer(
+    _("Horizontal component"),
+    _("Which component to draw. It changes the picture only."),
+    low=1, high=6, maximum=MOST_COMPONENTS, advanced=True,
+)  # fmt: skip
+ComponentOnX = Annotated[int, ON_X]
+ComponentOnY = Annotated[int, replace(ON_X, label=_("Vertical component"))]
 
 
 def pair(
@@ -168,6 +154,7 @@ LESSON = Lesson(
             _("Drag the direction round: the variance is largest, and the misses shortest, along PC1."),
             {"features": ["petal length", "sepal length"], "scale": "none", "k": 1},
             Source("iris"),
+            plots=(_("Direction"), _("By angle")),
         ),
         Preset(
             "unscaled",
@@ -181,6 +168,7 @@ LESSON = Lesson(
             _("A third of the components keep 90% of the variance of handwritten digits."),
             {"scale": "none", "k": 21},
             Source("digits"),
+            plots=(_("Component scores"), _("Scree plot"), _("Reconstruction error")),
         ),
         Preset(
             "rings",
@@ -188,6 +176,7 @@ LESSON = Lesson(
             _("Rings spread equally in every direction, so any one component loses about half."),
             {"scale": "none", "k": 1},
             Source("rings"),
+            plots=(_("Direction"), _("By angle")),
         ),
     ],
 )

@@ -142,6 +142,7 @@ def findings(bowl: Bowl, lasso: Floats, ridge: Floats, *, budget: float) -> list
 
 def working(bowl: Bowl, lasso: Floats, ridge: Floats) -> list[Worked]:
     (a, b), (c, d) = ([tex(abs(weight), 3) for weight in best] for best in (lasso, ridge))
+    of_lasso, of_ridge = (tex(float(bowl.loss(best)), 3) for best in (lasso, ridge))
     return [
         Worked(_("The lasso's budget"), r"|w_1| + |w_2| \le t", f"{a} + {b} = {tex(np.abs(lasso).sum(), 3)}"),
         Worked(
@@ -152,7 +153,7 @@ def working(bowl: Bowl, lasso: Floats, ridge: Floats) -> list[Worked]:
         Worked(
             _("The loss that each gives up"),
             r"L = \frac{1}{2} (w - \hat{w})^T G (w - \hat{w})",
-            rf"L_1 = {tex(float(bowl.loss(lasso)), 3)}, \quad L_2 = {tex(float(bowl.loss(ridge)), 3)}",
+            rf"L_{{\mathrm{{lasso}}}} = {of_lasso}, \quad L_{{\mathrm{{ridge}}}} = {of_ridge}",
         ),
     ]
 

@@ -21,7 +21,7 @@ def working(corpus: Corpus, on_show: Topics, selection: Ints) -> list[Worked]:
     joint, chance = phi[focus.topic] * theta[focus.topic], float(phi @ theta)
     return [
         Worked(
-            _("The chance of “{word}” in row {row}", **focus.names),
+            _("The probability of “{word}” in row {row}", **focus.names),
             r"P(w|d) = \sum_z P(w|z) \, P(z|d)",
             sum_of_products(phi, theta),
         ),
@@ -44,12 +44,14 @@ LESSON = topic_lesson(
             _("EM can get stuck"),
             _("Press Play: the likelihood never falls, yet this start ends lower, with muddled topics."),
             {"start": "random"},
+            plots=(_("Topics"), _("By class"), _("Objective")),
         ),
         Preset(
             "too-many",
             _("More topics than there are"),
             _("The likelihood rises with k even past the four real topics, so it cannot choose k."),
             {"k": 8},
+            plots=(_("Topics"), _("By class"), _("Objective")),
         ),
     ],
 )

@@ -97,19 +97,23 @@ def fit(
             Segments(x, task.y, x, fitted, colour="bad", width=1, opacity=0.6, legend=_("Residuals"))
         )
     marks += [Points(x, task.y, colour="ink", opacity=0.75, rows=task.rows), Lines(grid, line, width=2.5)]
-    across, up = (_padded(values) for values in (x, task.y))
+    across, up = (regressor.padded(values, 0.08) for values in (x, task.y))
     return Plot(
         _("The least-squares fit"),
         Axis(column.name, limits=across, dates=column.type == "datetime"),
         Axis(task.target, limits=up),
         marks,
+        caption=_slope(estimates),
         columns=(column.name, task.target) if column.is_numeric else None,
     )
 
 
-def _padded(values: Floats) -> tuple[float, float]:
-    margin = 0.08 * (np.ptp(values) or 1.0)
-    return float(values.min() - margin), float(values.max() + margin)
+def _slope(estimates: Estimates) -> str:
+    if len(estimates.values) != 2 or np.isnan(estimates.errors[1]):
+        return ""
+    around = estimates.values[1] + estimates.reach * estimates.errors[1] * np.array([-1, 0, 1])
+    low, slope, high = (figure(each, 3) for each in around)
+    return _("Slope {slope}; 95% interval {low} to {high}", slope=slope, low=low, high=high)
 
 
 def against_degree(task: Task, by_degree: ErrorCurve, *, degree: int) -> Plot:
@@ -175,15 +179,15 @@ def coefficient_table(estimates: Estimates) -> Sheet:
 def working(model: LeastSquaresModel, coefficients: Floats) -> list[Worked]:
     solution, expansion = model.solution, model.basis.expansion
     left, total = solution.residual_squares, solution.total_squares
-    symbols = ["", "x", "x^2"] if not expansion.feature.any() else ["", "x_1", "x_2"]
+    symbols = ["", "x", "x^2", "x^3"] if not expansion.feature.any() else ["", "x_1", "x_2", "x_3"]
     terms = [f"{tex(value, 3)} {symbol}" for value, symbol in zip(coefficients, symbols, strict=False)]
-    equation = " + ".join(terms + [r"\dots"] * (len(coefficients) > 3)).replace("+ -", "- ")
+    equation = " + ".join(terms + [r"\dots"] * (len(coefficients) > 4)).replace("+ -", "- ")
     return [
         Worked(_("The fitted function"), r"\hat{y} = w_0 + \sum_j w_j x_j", equation),
         Worked(_("The weights minimise"), r"RSS = \sum_i (y_i - \hat{y}_i)^2", f"RSS = {tex(left)}"),
         Worked(
             _("The share of the variance explained"),
-            r"R^2 = 1 - \frac{RSS}{\sum_i (y_i - \bar{y})^2}",
+            r"R^2 = 1 - \frac{RSS}{TSS}, \quad TSS = \sum_i (y_i - \bar{y})^2",
             rf"1 - \frac{{{tex(left)}}}{{{tex(total)}}} = {tex(1 - left / (total or np.nan), 3)}",
         ),
     ]
@@ -204,7 +208,7 @@ LESSON = Lesson(
     plots={
         _("Fit"): fit,
         _("Residuals"): regressor.residuals,
-        _("Degree"): against_degree,
+        _("Error against degree"): against_degree,
         _("Terms"): evidence,
     },
     facts=[findings, regressor.scores],

@@ -53,7 +53,7 @@ ChoiceRule = Annotated[
     str,
     Choice(
         _("Choose λ by"),
-        _("The lowest validation error, or the largest λ within one standard error of it."),
+        _("The lowest held-out error, or the largest λ within one standard error of it."),
         options=RULES,
         when=lambda strength: strength is None,
     ),
@@ -227,7 +227,7 @@ def findings(task: Task, model: PenalisedModel, strength: float) -> list[Fact]:
     return [
         Fact("summary", _("Summary"), summary),
         Fact("strength", STRENGTH.label, strength),
-        Fact("nonzero", _("Weights that are not 0"), kept),
+        Fact("nonzero", _("Non-zero weights"), kept),
         Fact("weight_length", _("Length of w"), length),
         Fact("intercept", _("Intercept"), problem.moments.mean_y - problem.moments.mean_x @ model.weights),
         Fact("terms", _("Terms"), problem.basis.names),
@@ -239,7 +239,7 @@ def along_the_path(
     problem: Problem, strengths: Floats, path: Floats, choices: dict[str, float]
 ) -> list[Fact]:
     facts = [
-        Fact("best_strength", _("λ of the lowest validation error"), choices["minimum"]),
+        Fact("best_strength", _("λ of the lowest held-out error"), choices["minimum"]),
         Fact("one_se_strength", _("λ by the one-standard-error rule"), choices["one-se"]),
     ]
     if problem.penalty == "lasso":
@@ -300,7 +300,7 @@ LESSON = Lesson(
     ],
     plots={
         _("Paths"): paths,
-        _("Errors"): validation_curve,
+        _("Error against λ"): validation_curve,
         _("Decay"): decay,
         _("Weights"): weights,
         _("Fit"): regressor.predicted_against_actual,
@@ -317,23 +317,26 @@ LESSON = Lesson(
             _("The lasso makes zeros"),
             _("At λ = 0.3, 16 of the 20 weights are exactly 0. The four that remain are the true ones."),
             {"strength": 0.3},
+            plots=(_("Paths"), _("Weights")),
         ),
         Preset(
             "decay",
             _("Ridge shrinks"),
             _("No weight is 0. A decay at every gradient step leads to the same, shorter, w."),
             {"penalty": "ridge", "strength": 0.3},
+            plots=(_("Paths"), _("Decay"), _("Weights")),
         ),
         Preset(
             "one-se",
             _("Choosing λ"),
-            _("Validation error falls, then rises. The one-standard-error rule takes a simpler model."),
+            _("Held-out error falls, then rises. The one-standard-error rule takes a simpler model."),
             {"rule": "one-se"},
+            plots=(_("Error against λ"), _("Weights")),
         ),
         Preset(
             "wide",
             _("More features than rows"),
-            _("Least squares has no single answer here. The lasso still finds the four true features."),
+            _("Least squares has no single answer. The lasso still ranks the true x1 to x4 first."),
             data=Source("few-useful", {"width": 60, "size": 45, "noise": 0.7}),
         ),
     ],

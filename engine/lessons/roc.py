@@ -7,7 +7,9 @@ from engine.algorithms.evaluation.roc import Roc
 from engine.arrays import Floats
 from engine.data.sources import Source
 from engine.runtime.lesson import Lesson, Preset
+from engine.runtime.parameters import declared
 from engine.stages.scoring import SCORING, Scored, predictor, row_verdicts
+from engine.stages.validation import folds
 from engine.text import _
 from engine.views import (
     Area,
@@ -215,6 +217,7 @@ LESSON = Lesson(
     rows=row_verdicts,
     predictor=predictor,
     example=Source("heart"),
+    matters=dict.fromkeys(declared(folds), lambda score: not score),
     main=("threshold", "score", "positive", "learner"),
     presets=[
         Preset(

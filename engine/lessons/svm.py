@@ -1,7 +1,6 @@
 """The soft-margin support vector machine: minimise the mean hinge loss + lambda * |w|^2."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
 
 import numpy as np
 
@@ -46,8 +45,6 @@ from engine.views.contours import contours
 MOST_SLACKS_DRAWN = 300
 MOST_LARGE_HALOES = 100
 
-Strength = Annotated[float | None, replace(STRENGTH, auto=lambda strength: strength)]
-
 
 @dataclass(frozen=True)
 class Duel:
@@ -90,7 +87,7 @@ class Duel:
         return _("“{second}” (+1) against “{first}” (−1)", first=first, second=second)
 
 
-def strength(task: Task, *, strength: Strength = None) -> float:
+def strength(task: Task, *, strength: float | None) -> float:
     return strength or usual_strength(task)
 
 
@@ -172,7 +169,9 @@ def weighted_sum(pictured_duel: Duel) -> Plot | None:
         Labels(heads[-1:, 0], heads[-1:, 1], ["w"], anchor="above", bold=True),
     ]
     caption = _("Each arrow is C a y x. End to end they make w.")
-    return Plot(_("w from the support vectors"), Axis(names[0]), Axis(names[1]), marks, caption=caption)
+    return Plot(
+        _("w from the support vectors"), Axis(names[0]), Axis(names[1]), marks, caption=caption, equal=True
+    )
 
 
 def by_strength(task: Task, family: Learner, folds: Folds) -> ErrorCurve:
@@ -271,7 +270,7 @@ LESSON = Lesson(
         _("Hinge"): hinge,
         _("Sum for w"): weighted_sum,
         **SCORE_PLOTS,
-        _("Penalty λ"): against_strength,
+        _("Error against λ"): against_strength,
     },
     facts=[findings, scores, of_the_pair],
     working=working,
@@ -293,6 +292,7 @@ LESSON = Lesson(
             _("A few support vectors, flipped by their labels and weighted from 0 to 1, add up to w."),
             {"strength": 0.01},
             Source("blobs", {"groups": 2, "size": 40, "noise": 1.1}),
+            plots=(_("Regions"), _("Sum for w")),
         ),
         Preset(
             "rbf",

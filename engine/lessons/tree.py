@@ -10,7 +10,9 @@ from engine.data.sources import Source
 from engine.learners import Learner, Task, varying
 from engine.learners.tree import MAX_DEPTH, DecisionTree, TreeModel
 from engine.runtime.lesson import Lesson, Preset
+from engine.stages.class_plane import XAxis, YAxis, class_plane
 from engine.stages.classifier import (
+    BINARY_ONLY,
     CLASSIFIER,
     SCORE_PLOTS,
     SCORE_SHEETS,
@@ -19,7 +21,6 @@ from engine.stages.classifier import (
     predictor,
     scores,
 )
-from engine.stages.plane import XAxis, YAxis, plane
 from engine.stages.prepare import Prepared
 from engine.stages.regions import Canvas, regions_plot
 from engine.stages.splits import split_working
@@ -46,7 +47,7 @@ def telling_plane(task: Task, points: Prepared, *, x_axis: XAxis = None, y_axis:
         best = [task.features[index].name for index in sorted(measured, key=lambda index: -use[index])]
         x_axis = x_axis or next(name for name in best if name != y_axis)
         y_axis = y_axis or next(name for name in best if name != x_axis)
-    return plane(points, x_axis=x_axis, y_axis=y_axis)
+    return class_plane(task, points, x_axis=x_axis, y_axis=y_axis)
 
 
 def _worded(task: Task, model: TreeModel) -> Wording:
@@ -236,7 +237,7 @@ LESSON = Lesson(
         ("family", varying(DecisionTree, "max_depth")),
         *(drawn, node_rows, selected_node, focus, by_depth),
     ],
-    plots={_("Tree"): picture, _("Regions"): regions, _("Depth"): against_depth, **SCORE_PLOTS},
+    plots={_("Tree"): picture, _("Regions"): regions, _("Error against depth"): against_depth, **SCORE_PLOTS},
     facts=[findings, scores],
     working=working,
     sheets={_("Rules"): rules, _("Importance"): importance, **SCORE_SHEETS},
@@ -246,6 +247,7 @@ LESSON = Lesson(
     example=Source("iris"),
     example_settings={"features": ["petal length", "petal width"], "max_depth": 3},
     defaults={"regions": "slice"},
+    matters=BINARY_ONLY,
     presets=[
         Preset(
             "overfit",
@@ -257,9 +259,10 @@ LESSON = Lesson(
         Preset(
             "pruned",
             _("Pruning"),
-            _("At a cost of 2 errors a leaf, most leaves go and the held-out error falls."),
+            _("At a cost of 2 errors a leaf, most leaves go, and the held-out error falls from 18% to 14%."),
             {"max_depth": None, "pruning": 2},
             NOISY,
+            plots=(_("Tree"), _("Regions"), _("Errors")),
         ),
         Preset(
             "multiway",
@@ -267,6 +270,7 @@ LESSON = Lesson(
             _("Each category gets a branch. One that no row takes, marked 0/0, answers as its parent would."),
             {"split": "multiway", "features": ["home owner", "marital status", "education"]},
             Source("loans", {"seed": 1}),
+            plots=(_("Tree"),),
         ),
         Preset(
             "xor",
@@ -274,6 +278,7 @@ LESSON = Lesson(
             _("No single test gains much on XOR, so a minimum gain stops at the root. Set it to 0."),
             {"min_gain": 0.05, "max_depth": 6},
             Source("xor"),
+            plots=(_("Regions"), _("Tree")),
         ),
     ],
     main=("max_depth", "criterion", "min_leaf", "pruning", "min_gain", "split"),

@@ -124,7 +124,7 @@ def every_labelling(lines: Separators, shown: int) -> Plot:
         Points(x, y, colour=Groups(lines.labels.ravel().astype(int)), size=max(4.0, 16 - 1.6 * count)),
     ]
     return Plot(
-        _("All {total} labellings", total=total),
+        _("{separable} of {total} labellings separable", separable=int(lines.separable.sum()), total=total),
         Axis(hidden=True),
         Axis(hidden=True),
         marks,
@@ -189,7 +189,7 @@ def against_margin(*, dimension: int, radius: float, margin: float) -> Plot:
     )
 
 
-def findings(lines: Separators, counted: Ints, bound: int) -> list[Fact]:
+def findings(lines: Separators, counted: Ints, bound: int, *, dimension: int, margin: float) -> list[Fact]:
     (total, count), separable = lines.labels.shape, int(lines.separable.sum())
     summary = (
         _("A line separates all {total} labellings, so these points are shattered.", total=total)
@@ -200,6 +200,11 @@ def findings(lines: Separators, counted: Ints, bound: int) -> list[Fact]:
         )
     )  # fmt: skip
     most = int((counted == 2 ** np.arange(1, len(counted) + 1)).sum())
+    if dimension != 2:
+        summary = _(
+            "With d = {d}, hyperplanes shatter {most} points; with a margin of {margin:g}, at most {bound}.",
+            d=dimension, most=most, margin=margin, bound=bound,
+        )  # fmt: skip
     return [
         Fact("summary", _("Summary"), summary),
         Fact("labellings", _("Labellings"), total),
@@ -249,24 +254,28 @@ LESSON = Lesson(
             _("Three points"),
             _("Three points in general position are shattered: all 8 labellings have a line."),
             {"h": 3},
+            plots=(_("Labellings"), _("The points")),
         ),
         Preset(
             "collinear",
             _("Three in a row"),
             _("No line cuts the middle point from the other two. The VC dimension needs only one good set."),
             {"h": 3, "positions": [[-0.7, -0.5], [0, 0], [0.7, 0.5]]},
+            plots=(_("Labellings"), _("The points")),
         ),
         Preset(
             "four",
             _("Four points, one inside"),
             _("Wherever you drag four points, at least 2 of the 16 labellings fail."),
             {"h": 4, "positions": [[-0.7, -0.55], [0.7, -0.55], [0, 0.75], [0, -0.1]]},
+            plots=(_("Labellings"), _("The points")),
         ),
         Preset(
             "wide-margin",
             _("A wide margin in 8 dimensions"),
-            _("Hyperplanes shatter 9 points here, but with a margin of 0.5 at most 5."),
+            _("Drag the margin: once it is wide enough, the bound no longer depends on the dimension."),
             {"dimension": 8, "margin": 0.5},
+            plots=(_("Higher dimensions"), _("The margin bound")),
         ),
     ],
     main=("h", "dimension", "margin"),

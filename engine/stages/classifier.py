@@ -140,7 +140,7 @@ def error_curve_plot(curve: ErrorCurve, current: float, title: str, axis: Axis, 
         ),
     ]
     line = LineHandle(curve.parameter, "x", current, limits=(x.min().item(), x.max().item()), **handle)
-    caption = _("Lowest {error:.1%}, at {best:.4g}", error=curve.validation.min(), best=curve.best)
+    caption = _("Lowest {error:.1%}, at {best:.3g}", error=curve.validation.min(), best=curve.best)
     return Plot(title, axis, Axis(_("Error rate")), marks, [line], caption=caption)
 
 
@@ -205,6 +205,7 @@ def predictor(task: Task, learner: Classifier, model: Model) -> Callable[[Table]
 
 CLASS_TASK = (target, features, ("task", class_task), positive)
 CLASSIFIER = (*CLASS_TASK, *VALIDATION, baseline_error, ranking, *REGIONS)
+BINARY_ONLY = {"positive": lambda task: len(task.classes) == 2}  # for `matters`: more classes are averaged
 REGIONS_PLOT: dict[str, Function] = {_("Regions"): regions}
 SCORE_PLOTS: dict[str, Function] = {_("Confusion"): confusion, _("ROC"): roc, _("Errors"): errors}
 SCORE_SHEETS: dict[str, Function] = {_("Scores by class"): by_class}

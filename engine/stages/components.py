@@ -14,7 +14,7 @@ from engine.runtime.parameters import Integer
 from engine.runtime.reporting import inform
 from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
 from engine.text import _
-from engine.views import Fact, Sheet
+from engine.views import Fact, Sheet, figure
 from engine.views.marks import Values
 
 MOST_COMPONENTS = 400
@@ -74,10 +74,10 @@ COMPONENTS = (*PREPARATION, components, reduction)
 
 def component_facts(components: Components, reduction: Reduction) -> list[Fact]:
     summary = _(
-        "Keeping {k} of {count:,} dimensions keeps {share:.1%} of the variance.",
+        "Keeping {k} of {count:,} dimensions keeps {share}% of the variance.",
         k=reduction.k,
         count=len(components.mean),
-        share=reduction.share_kept,
+        share=figure(100 * reduction.share_kept, 3 if reduction.share_kept < 0.999 else 5),
     )
     return [
         Fact("summary", _("Summary"), summary),

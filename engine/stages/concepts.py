@@ -40,6 +40,7 @@ Sought = Annotated[
         _("The class that counts as a right answer. Automatic takes the class of the best keyword match."),
         options=lambda classes: list(classes.names) if classes else [],
         auto=lambda classes, sought_class: classes.names[sought_class] if sought_class >= 0 else "",
+        matters=lambda classes: classes is not None,
         advanced=True,
     ),
 ]

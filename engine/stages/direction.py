@@ -23,7 +23,7 @@ Angle = Annotated[
         low=0,
         high=359,
         maximum=360,
-        advanced=True,
+        matters=lambda points: points.x.shape[1] == 2,
     ),
 ]
 START = 120.0

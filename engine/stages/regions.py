@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.learners import Learner, Model, Task, grid_columns
 from engine.runtime.lesson import Lazy
 from engine.runtime.parameters import Choice
-from engine.stages.class_plane import class_plane
+from engine.stages.class_plane import BandedPlane, band_codes, class_plane
 from engine.stages.prepare import Prepared
 from engine.text import _
 from engine.views import Groups, Handle, Mark, Plot, Viewport
@@ -32,15 +32,22 @@ Regions = Annotated[
             "or cut through the full model at the mean. It changes the picture only."
         ),
         options={"refit": _("Refit on the axes"), "slice": _("Slice the full model")},
-        when=lambda table: (
-            len(table.columns) > 3 or any(each.type == "nominal" for each in table.columns[:-1])
-        ),
+        matters=lambda has_two_pictures: has_two_pictures,
     ),
 ]
 
 
 def drawable(task: Task) -> list[Column]:
     return [column for column in task.features if column.type != "text"]
+
+
+def can_slice(task: Task, plane: Plane) -> bool:
+    """Neither words nor bands of categories have a place between their values."""
+    return len(drawable(task)) == len(task.features) and not isinstance(plane, BandedPlane)
+
+
+def has_two_pictures(task: Task, plane: Lazy[Plane]) -> bool:
+    return bool(drawable(task)) and can_slice(task, plane()) and not plane().is_whole
 
 
 def points(task: Task) -> Prepared:
@@ -64,13 +71,18 @@ class Canvas:
 
     @property
     def is_direct(self) -> bool:
-        """Whether the model's two features are the x and y of the plot."""
-        return self.refitted or self.plane.columns == tuple(column.name for column in self.task.features)
+        """Whether the model's two features are the numbers on the x and y of the plot."""
+        if self.refitted:
+            return not isinstance(self.plane, BandedPlane)
+        return self.plane.columns == tuple(column.name for column in self.task.features)
 
     def columns_at(self, xy: Floats) -> Sequence[Column]:
         """The model's features at points (n, 2) of the plot."""
-        if self.is_direct:
-            return [replace(column, values=xy[:, side]) for side, column in enumerate(self.task.features)]
+        if self.refitted or self.is_direct:
+            return [
+                replace(column, values=band_codes(column, values) if column.is_coded else values)
+                for column, values in zip(self.task.features, xy.T, strict=False)
+            ]
         units = self.encoder.to_units(self.plane.lift(xy))
         return [_decoded(self.encoder, index, units) for index in range(len(self.encoder.parts))]
 
@@ -106,12 +118,14 @@ def _decoded(encoder: Encoder, index: int, units: Floats) -> Column:
 
 
 def canvas(task: Task, points: Prepared, plane: Plane, *, regions: Regions = "refit") -> Canvas:
-    has_words = len(drawable(task)) < len(task.features)
-    if plane.is_whole and not has_words:
+    if can_slice(task, plane) and plane.is_whole:
         return Canvas(_("Decision regions"), task, plane, points.encoder, False)
-    if regions == "slice" and not has_words:
+    if can_slice(task, plane) and regions == "slice":
         return Canvas(_("Regions: slice of the full model"), task, plane, points.encoder, False)
-    axes = tuple(Column(name, "interval", plane.xy[:, side]) for side, name in enumerate(plane.names))
+    bands = plane.bands if isinstance(plane, BandedPlane) else (None, None)
+    axes = tuple(
+        bands[side] or Column(name, "interval", plane.xy[:, side]) for side, name in enumerate(plane.names)
+    )
     flat = replace(task, features=axes, rows=np.arange(len(task)))
     return Canvas(_("Regions: refitted on these axes"), flat, plane, points.encoder, True)
 
@@ -152,7 +166,7 @@ def regions_plot(
     return scatter(
         canvas.title,
         plane,
-        Groups(task.y, task.classes if len(task.classes) <= MOST_GROUPS else ()),
+        Groups(task.y, task.classes if len(task.classes) <= MOST_GROUPS else (), title=task.target),
         under=backdrop,
         over=[rings, *over],
         handles=handles,
@@ -165,4 +179,13 @@ def regions(canvas: Canvas, backdrop: list[Mark], pictured_answers: Ints) -> Plo
     return regions_plot(canvas, backdrop, pictured_answers)
 
 
-REGIONS = (points, ("plane", class_plane), canvas, pictured_fit, pictured, pictured_answers, backdrop)
+REGIONS = (
+    points,
+    ("plane", class_plane),
+    has_two_pictures,
+    canvas,
+    pictured_fit,
+    pictured,
+    pictured_answers,
+    backdrop,
+)

@@ -66,6 +66,12 @@ def response(table: Table, *, target: Target = None) -> Column:
     return default
 
 
+def padded(values: Floats, share: float) -> tuple[float, float]:
+    """Limits for an axis that a wild fit must not stretch."""
+    margin = share * (np.ptp(values) or 1.0)
+    return float(values.min() - margin), float(values.max() + margin)
+
+
 def fitted(task: Task, model: Model) -> Floats:
     return model.predict(task.features, task.rows)
 
@@ -91,6 +97,8 @@ def squared_error_plot(
 ) -> Plot:
     """An overfitted model's error can be vast, so the axis stops at `ceiling`."""
     top = min(ceiling, 1.15 * max(curve.validation.max(), curve.training.max())) or 1.0
+    # Off the top, the band would only flood the plot.
+    curve = replace(curve, validation_sd=np.where(curve.validation > top, 0, curve.validation_sd))
     return replace(
         error_curve_plot(curve, current, title, axis, **handle),
         y=Axis(SQUARED_ERROR, limits=(0, top)),

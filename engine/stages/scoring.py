@@ -21,8 +21,10 @@ from engine.stages.task import features as task_features
 from engine.stages.validation import Validation, folds, model, validation
 from engine.text import _
 
+SCORE_NAMES = ("score", "得分")
+
 Score = Annotated[
-    str,
+    str | None,
     Choice(
         _("Score"),
         _("A learner's held-out score for the positive class, or a column that already holds a score."),
@@ -30,6 +32,7 @@ Score = Annotated[
             "": _("From a learner"),
             **{each.name: each.name for each in table.columns if each.is_numeric},
         },
+        auto=lambda score: score,
     ),
 ]
 Scorer = Annotated[
@@ -38,7 +41,7 @@ Scorer = Annotated[
         _("Learner"),
         _("The classifier whose scores are judged."),
         classes=classifiers,
-        when=lambda score: not score,
+        matters=lambda score: not score,
     ),
 ]
 Threshold = Annotated[
@@ -56,8 +59,16 @@ Threshold = Annotated[
 ]
 
 
+def score(table: Table, target: Column | None, *, score: Score = None) -> str:
+    """The column chosen, else one that is called a score; empty for a learner."""
+    named = (
+        each for each in table.columns if each.name.strip().lower() in SCORE_NAMES and each is not target
+    )
+    return next((each.name for each in named if each.is_numeric), "") if score is None else score
+
+
 def features(
-    table: Table, target: Column | None, *, score: Score = "", features: columns.Features = None
+    table: Table, target: Column | None, score: str, *, features: columns.Features = None
 ) -> tuple[Column, ...]:
     if score and not table[score].is_numeric:
         raise InputError(
@@ -86,7 +97,7 @@ class Scored:
 
 
 def scored(
-    task: Task, positive: int, learner: Classifier, validation: Lazy[Validation], *, score: Score = ""
+    task: Task, positive: int, learner: Classifier, validation: Lazy[Validation], score: str
 ) -> Scored:
     name, sought = task.classes[positive], task.class_label(positive)
     names = task.classes[1 - positive] if len(task.classes) == 2 else _("not {name}", name=name), name
@@ -141,7 +152,7 @@ def row_verdicts(table: Table, scored: Scored, threshold: float) -> list[Column]
 
 
 def predictor(
-    task: Task, positive: int, scored: Scored, threshold: float, model: Lazy[Model], *, score: Score = ""
+    task: Task, positive: int, scored: Scored, threshold: float, model: Lazy[Model], score: str
 ) -> Callable[[Table], list[Column]]:
     fitted = None if score else model()
 
@@ -154,4 +165,4 @@ def predictor(
     return predict
 
 
-SCORING = (*CLASS_TASK, features, learner, model, folds, validation, scored, curve, threshold)
+SCORING = (*CLASS_TASK, score, features, learner, model, folds, validation, scored, curve, threshold)

@@ -113,6 +113,15 @@ def split_working(splits: Splits, index: int) -> list[Worked]:
         ),
     ]
     if criterion in ("entropy", "gain_ratio"):
-        ratio = rf"{gain} / {tex(splits.split_information[index], 3)} = {tex(splits.gain_ratio[index], 3)}"
-        steps.append(Worked(_("Gain ratio"), r"\Delta / (-\sum_j \frac{n_j}{n} \log_2 \frac{n_j}{n})", ratio))
+        information = tex(splits.split_information[index], 3)
+        steps += [
+            Worked(
+                _("Split information"),
+                r"S = -\sum_j \frac{n_j}{n} \log_2 \frac{n_j}{n}",
+                f"S = {information}",
+            ),
+            Worked(
+                _("Gain ratio"), r"\Delta / S", f"{gain} / {information} = {tex(splits.gain_ratio[index], 3)}"
+            ),
+        ]
     return steps

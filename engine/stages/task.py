@@ -11,7 +11,7 @@ from engine.learners import Task
 from engine.runtime.parameters import Choice
 from engine.runtime.reporting import warn
 from engine.stages import columns
-from engine.stages.prepare import Missing, SampleRows, usable_rows
+from engine.stages.prepare import SampleRows, usable_rows
 from engine.text import _, listing
 
 MOST_CLASSES = 100
@@ -20,6 +20,17 @@ POSITIVE_WORDS = ("+", "yes", "true", "positive", "present", "disease", "sick", 
 NEGATIVE_WORDS = ("-", "0", "-1", "no", "n", "false", "negative", "absent", "healthy", "normal", "否")
 LEAK_ROWS = (30, 2000)  # fewer prove nothing, and more add nothing
 LEAK_SHARE = 0.02  # of the errors that guessing makes
+
+Missing = Annotated[
+    str,
+    Choice(
+        _("Missing values"),
+        _("Keep incomplete rows or leave them out. The status line says how the model treats the gaps."),
+        options={"impute": _("Keep the rows"), "drop": _("Leave rows out")},
+        # With one feature, a row that lacks it is left out either way.
+        matters=lambda features: len(features) > 1 and any(column.missing_count for column in features),
+    ),
+]
 
 
 def _required(target: Column | None) -> Column:

@@ -49,13 +49,16 @@ def topic_words(corpus: Corpus, on_show: Topics) -> Plot:
     chances = [
         -np.sort(-on_show.distributions[:, topic])[: len(each.texts)] for topic, each in enumerate(lists)
     ]
+    held = _(
+        "These words hold {share:.0%} of a topic's probability.", share=sum(map(np.sum, chances)) / shown
+    )
     return ranked_lists(
         _("Topics as word distributions"),
         lists,
         lines,
         across=math.ceil(shown / down),
         details={_("P(word | topic)"): np.concatenate(chances)},
-        caption=_("The first {shown} of {count}", shown=shown, count=k) if shown < k else "",
+        caption=_("The first {shown} of {count}", shown=shown, count=k) if shown < k else held,
     )
 
 
@@ -88,7 +91,7 @@ def mixtures(corpus: Corpus, topics: Topics, on_show: Topics) -> Plot:
 def objective(fit: Fit, on_show: Topics) -> Plot:
     x, now = np.arange(len(fit.objectives)), on_show.iteration
     return Plot(
-        _("Objective per iteration"),
+        _("Objective against iteration"),
         Axis(_("Iteration"), integer=True),
         Axis(fit.measure),
         [

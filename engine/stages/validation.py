@@ -12,7 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.errors import Fix, InputError
 from engine.learners import Learner, Model, Task
 from engine.learners.interface import answers_of
-from engine.runtime.parameters import Choice, Flag, Integer, Number, Seed
+from engine.runtime.parameters import Choice, Flag, Integer, Number, RandomSeed
 from engine.runtime.reporting import checkpoint, inform, warn
 from engine.text import _, listing
 from engine.views import Fact
@@ -21,6 +21,11 @@ MOST_FITS = 2000
 FINE_VALUES = 50
 FEWEST_FINE_COLUMNS = 4
 FEW_COPIES = 0.05
+
+
+def is_shuffled(validation: str) -> bool:
+    return validation in ("cross", "holdout")
+
 
 Scheme = Annotated[
     str,
@@ -62,8 +67,9 @@ Stratified = Annotated[
     bool,
     Flag(
         _("Stratified"),
-        _("Give every fold the same mix of classes. It has no effect on a numeric target."),
-        when=lambda validation: validation in ("cross", "holdout"),
+        _("Give every fold the same mix of classes."),
+        when=is_shuffled,
+        matters=lambda task: bool(task.classes),
         advanced=True,
     ),
 ]
@@ -75,9 +81,12 @@ Repeats = Annotated[
         low=1,
         high=5,
         maximum=100,
-        when=lambda validation: validation in ("cross", "holdout"),
+        when=is_shuffled,
         advanced=True,
     ),
+]
+Seed = Annotated[
+    int, RandomSeed(_("Seed"), _("The same seed gives the same random draws."), when=is_shuffled)
 ]
 
 
@@ -119,10 +128,11 @@ def folds(
     repeats: Repeats = 1,
     seed: Seed = 0,
 ) -> Folds:
-    n = len(task)
     if validation == "training":
         warn(_("These scores come from the training rows, so they flatter the model."))
-        return Folds(validation, _("training rows"), np.zeros((1, n), np.int32), 1)
+        return Folds(validation, _("training rows"), np.zeros((1, len(task)), np.int32), 1)
+    originals, original_of = _originals(task)
+    n = len(originals)
     if n < 2:
         raise InputError(_("Validation needs at least two rows."))
     count = {"cross": min(folds, n), "holdout": 1, "leave-one-out": n}[validation]
@@ -133,7 +143,7 @@ def folds(
             Fix(_("Use 10 folds"), {"validation": "cross", "folds": 10, "repeats": 1}),
         )
     rng = np.random.default_rng(seed)
-    strata = task.y if task.classes and stratified else np.zeros(n, np.int32)
+    strata = task.y[originals] if task.classes and stratified else np.zeros(n, np.int32)
     fold: list[Ints]
     if validation == "leave-one-out":
         label, fold = _("leave-one-out"), [np.arange(n)]
@@ -146,24 +156,33 @@ def folds(
     if repeats > 1:
         label = _("{repeats} × {scheme}", repeats=repeats, scheme=label)
     inform(label)
-    _point_out_copies(task)
+    dealt = np.array(fold)[:, original_of]
     if validation == "cross" and task.classes:
         _point_out_rare_classes(task, task.counts < count)
     elif validation == "holdout" and task.classes:
-        _point_out_rare_classes(task, np.bincount(task.y[fold[0] == 0], minlength=len(task.classes)) == 0)
-    return Folds(validation, label, np.array(fold), count)
+        _point_out_rare_classes(task, np.bincount(task.y[dealt[0] == 0], minlength=len(task.classes)) == 0)
+    return Folds(validation, label, dealt, count)
 
 
-def _point_out_copies(task: Task) -> None:
-    """Rows that agree in several fine measurements are copies, and not alike by chance."""
+def _originals(task: Task) -> tuple[Ints, Ints]:
+    """The rows to deal, and which of them each row goes with. A model must not be tested on a copy.
+
+    Rows that agree in several fine measurements are copies, and not alike by chance.
+    """
+    every = np.arange(len(task))
     fine = [each for each in task.features if each.is_numeric and not each.has_at_most(FINE_VALUES)]
     if len(fine) < FEWEST_FINE_COLUMNS:
-        return
+        return every, every
     blend = np.random.default_rng(0).random(len(fine))
     prints = sum((share * each.values for share, each in zip(blend, fine, strict=True)), np.zeros(1))
     copies = np.count_nonzero(np.diff(np.sort(prints[task.rows])) == 0)
-    if copies > FEW_COPIES * len(task):
-        inform(_("{count:,} rows repeat another's measurements, which can flatter the scores", count=copies))
+    if copies <= FEW_COPIES * len(task):
+        return every, every
+    inform(_("{count:,} rows repeat another's measurements, and share its fold", count=copies))
+    _prints, first, place = np.unique(
+        prints[task.rows], return_index=True, return_inverse=True, equal_nan=False
+    )
+    return first, place
 
 
 def _point_out_rare_classes(task: Task, is_rare: Bools) -> None:

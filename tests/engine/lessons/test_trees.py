@@ -46,7 +46,7 @@ def test_a_full_tree_overfits_and_pruning_helps(preset):
     assert full.facts["training_error"] == 0
     assert full.facts["validation_error"] > full.run["by_depth"].validation[:5].min() + 0.02
     assert pruned["leaves"] < full.facts["leaves"] / 3
-    assert pruned["validation_error"] < full.facts["validation_error"] - 0.02
+    assert (round(full.facts["validation_error"], 2), round(pruned["validation_error"], 2)) == (0.18, 0.14)
 
 
 def test_an_empty_branch_answers_as_its_parent(preset):

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import engine
 from engine.data.table import Column, Table
+from engine.runtime.fields import fields_of
 from engine.views import Image, Lines, Viewport
 
 
@@ -76,10 +77,12 @@ def test_a_class_that_the_holdout_misses_is_named():
     assert any("“virginica” has 1" in notice for notice in run.notices)
 
 
-def test_rows_copied_across_the_folds_are_counted():
+@pytest.mark.parametrize("validation", ["cross", "holdout"])
+def test_a_row_is_never_tested_by_a_model_that_saw_its_copy(validation):
     noise = engine.sample("pure-noise")
-    copied = engine.run("cross-validation", noise.take(np.r_[0:200, 0:30]), learners="majority")
-    assert any(notice.startswith("30 rows repeat") for notice in copied.notices)
+    copied = engine.run("knn", noise.take(np.r_[0:200, 0:200]), k=1, validation=validation)
+    assert copied.facts["accuracy"] < 0.65
+    assert any(notice.startswith("200 rows repeat") for notice in copied.notices)
     assert "repeat" not in str(engine.run("cross-validation", noise, learners="majority").notices)
 
 
@@ -188,3 +191,55 @@ def test_the_title_says_whether_regions_are_refitted_or_a_slice():
     point = {each.name: each.text(0) for each in result.run["canvas"].columns_at(np.array([[50.0, 200.0]]))}
     assert (float(point["age"]), float(point["cholesterol"])) == pytest.approx((50, 200))
     assert (point["sex"], point["chest pain"]) == ("male", "asymptomatic")
+
+
+@pytest.mark.parametrize("lesson", ["naive-bayes", "logistic", "knn", "tree", "svm"])
+def test_categories_get_bands_and_each_row_lies_in_the_region_of_its_answer(lesson):
+    rng = np.random.default_rng(0)
+    a, b, c = rng.integers(-1, 3, (3, 200))
+    features = [
+        Column(name, "nominal", codes, tuple("pqr")) for name, codes in zip("cab", (c, a, b), strict=True)
+    ]
+    result = engine.run(
+        lesson, Table((*features, Column("class", "nominal", (a == 1) | (b == 2), ("n", "y"))))
+    )
+    drawn, run = plot(result, "Regions"), result.run
+    assert (drawn.x.label, drawn.y.label, drawn.x.names) == ("a", "b", ["p", "q", "r", "missing"])
+    xy = run["plane"].xy
+    under = run["pictured"].predict(run["canvas"].columns_at(xy), np.arange(len(xy))).argmax(axis=1)
+    assert (under == run["pictured_answers"]).all() and (under == run["task"].y).mean() > 0.75
+    assert len(np.unique(xy[:, 0])) == len(xy)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "sample", "settings", "shown", "hidden"),
+    [
+        ("roc", "heart", {}, {"learner", "validation", "folds", "seed", "missing"}, set()),
+        (
+            "roc",
+            "heart",
+            {"score": "vessels"},
+            {"positive"},
+            {"learner", "validation", "folds", "seed", "missing"},
+        ),
+        ("cross-validation", "iris", {"validation": "leave-one-out"}, set(), {"positive", "seed"}),
+        ("logistic", "iris", {}, {"positive", "regions"}, set()),
+        ("tree", "moons", {}, {"positive"}, {"split", "regions"}),
+        ("naive-bayes", "iris", {}, {"x_axis"}, {"smoothing", "positive"}),
+        ("naive-bayes", "short-texts", {}, {"smoothing"}, {"x_axis", "regions", "feature"}),
+        ("impurity", "loans", {"features": ["office"]}, {"partition"}, {"threshold"}),
+        ("regression", "curve", {}, {"repeats"}, {"stratified"}),
+        ("pca", "iris", {}, set(), {"angle"}),
+    ],
+)
+def test_the_form_hides_what_would_do_nothing(lesson, sample, settings, shown, hidden):
+    run = engine.run(lesson, engine.sample(sample), **settings).run
+    names = {each.name for each in fields_of(run.lesson.parameters, run.values, run.table, run.ask)}
+    assert shown <= names and not hidden & names
+
+
+def test_a_column_called_score_is_judged_unless_a_learner_is_asked_for():
+    moons = engine.sample("moons")
+    table = Table((replace(moons["x"], name="Score"), moons["y"], moons["class"]))
+    assert engine.run("roc", table).facts["auc"] == engine.run("roc", moons, score="x").facts["auc"]
+    assert engine.run("roc", table, score="").facts["auc"] == engine.run("roc", moons).facts["auc"]
