@@ -168,8 +168,7 @@ def findings(estimator: Estimator, estimates: Floats, *, n: int) -> list[Fact]:
     exact, errors = float(estimator.bias(n)), estimates - estimator.truth
     verdict = _("unbiased") if exact == 0 else _("biased low") if exact < 0 else _("biased high")
     summary = _(
-        "This estimator is {verdict}: at n = {n:,} the bias is {exact} in theory and {simulated} "
-        "in simulation.",
+        "It is {verdict}: at n = {n:,} the bias is {exact} in theory and {simulated} in simulation.",
         verdict=verdict,
         n=n,
         exact=figure(exact, 3),

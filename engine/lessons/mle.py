@@ -45,8 +45,8 @@ LOG_LIKELIHOODS = {
     "binomial": r"k \ln p + (N - k) \ln(1 - p) + c",
     "poisson": r"n \bar{x} \ln \lambda - n \lambda + c",
     "exponential": r"n \ln \lambda - \lambda \sum x_i",
-    "uniform": r"-n \ln \theta, \quad \theta \geq \max x_i",
-    "normal": r"-\frac{n}{2} \ln(2 \pi \sigma^2) - \frac{\sum (x_i - \mu)^2}{2 \sigma^2}",
+    "uniform": r"{-n} \ln \theta, \quad \theta \geq \max x_i",
+    "normal": r"{-\frac{n}{2}} \ln(2 \pi \sigma^2) - \frac{\sum (x_i - \mu)^2}{2 \sigma^2}",
 }
 DEEPEST = 12.0  # how far below its maximum the log-likelihood is drawn
 

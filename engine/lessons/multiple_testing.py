@@ -291,7 +291,7 @@ LESSON = Lesson(
         Preset(
             "bonferroni",
             _("The same, with Bonferroni"),
-            _("Testing each at α/m keeps the chance of any false discovery under 5%."),
+            _("Testing each at α/m holds the chance of any false discovery to about 5%."),
             {"real_share": 0, "procedure": "bonferroni", "repeats": 5000},
         ),
         Preset(

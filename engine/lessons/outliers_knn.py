@@ -106,7 +106,7 @@ def three_rules(plane: Plane, neighbours: Neighbours, cuts: dict[str, float]) ->
             legend=legends[rule],
         )
         for index, (rule, shape, size) in enumerate(
-            zip(RULES, ("circle", "square", "diamond"), (9, 14, 22), strict=True)
+            zip(RULES, ("circle", "square", "diamond"), (13, 18, 28), strict=True)
         )
     ]
     return scatter(_("Who each rule flags"), plane, "muted", over=marks, equal=keeps_distances(plane))

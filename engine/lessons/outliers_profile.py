@@ -140,7 +140,7 @@ def working(
             Worked(
                 _("Row {name}: its two z-scores, and the correlation r", name=name),
                 r"z_j = \frac{x_j - \mu_j}{\sigma_j}",
-                rf"z = ({tex(a, 3)},\ {tex(b, 3)}), \quad r = {tex(r, 3)}",
+                rf"z_1 = {tex(a, 3)}, \; z_2 = {tex(b, 3)}, \; r = {tex(r, 3)}",
             ),
             Worked(
                 caption,

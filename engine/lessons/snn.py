@@ -165,6 +165,8 @@ def working(
     eps: int,
     min_points: int,
     focus: int,
+    *,
+    method: str,
 ) -> list[Worked]:
     other = neighbours.indices[focus, 0]
     mutual = focus in neighbours.indices[other]
@@ -174,14 +176,14 @@ def working(
     def against(value: int, least: int) -> str:
         return rf"{value} \ge {least}" if value >= least else f"{value} < {least}"
 
-    return [
+    steps = [
         Worked(
             _(
                 "Rows {first} and {second} against Eps; 0 unless each lists the other",
                 first=first,
                 second=second,
             ),
-            r"s(x,y) = |N_k(x) \cap N_k(y)|",
+            r"s(x,y) = |N_k(x) \, \cap \, N_k(y)|",
             f"s(x,y) = {against(common, eps)}",
         ),
         Worked(
@@ -190,6 +192,7 @@ def working(
             rf"\rho(x) = 1 + {density[focus] - 1} = {against(density[focus], min_points)}",
         ),
     ]
+    return steps if method == "density" else steps[:1]
 
 
 def rows(table: Table, points: Prepared, density: Ints, dense: Dense, clustering: Clustering) -> list[Column]:
@@ -221,12 +224,14 @@ LESSON = Lesson(
             _("Densities that defeat DBSCAN"),
             _("SNN finds all five clusters. DBSCAN, wide enough for the sparse ones, merges the dense ones."),
             {"radius": 0.9},
+            plots=("Clusters", "DBSCAN"),
         ),
         Preset(
             "narrow",
             _("A smaller eps is no cure"),
             _("Now DBSCAN parts the dense clusters but calls the sparse ones noise. SNN is unchanged."),
             {"radius": 0.3},
+            plots=("Clusters", "DBSCAN"),
         ),
         Preset(
             "bridge",
@@ -234,6 +239,7 @@ LESSON = Lesson(
             _("A few links through the noise join whole shapes. Switch to SNN density to part them."),
             {"scale": "none", "method": "jarvis-patrick", "k": 28, "eps": 14, "min_points": 22},
             NOISY,
+            plots=("Clusters", "Links"),
         ),
     ],
     main=("k", "eps", "min_points", "method", "radius"),

@@ -11,7 +11,7 @@ from engine.algorithms.neighbours.density import Dense, dbscan, knee
 from engine.algorithms.neighbours.search import Neighbours
 from engine.data.table import Column, Table
 from engine.runtime.reporting import checkpoint, inform
-from engine.stages.clusters import Clustering, cluster_rows, size_facts
+from engine.stages.clusters import Clustering, cluster_rows, counted, size_facts
 from engine.stages.neighbours import radius_kind, short
 from engine.stages.prepare import Prepared, class_column
 from engine.text import _
@@ -87,8 +87,8 @@ def dense_facts(dense: Dense, clustering: Clustering) -> list[Fact]:
     core, count = int(dense.core.sum()), len(dense.core)
     border = count - core - clustering.noise
     summary = _(
-        "Clusters: {clusters:,}. Rows: {core:,} core, {border:,} border, {noise:,} noise ({share:.0%}).",
-        clusters=clustering.count,
+        "Found {clusters}: {core:,} core rows, {border:,} border and {noise:,} noise ({share:.0%}).",
+        clusters=counted(clustering.count),
         core=core,
         border=border,
         noise=clustering.noise,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.data.table import Table
 
-LONGEST_NAME = 14
+LONGEST_NAME = 12
 
 
 def has_telling_labels(table: Table) -> bool:

@@ -27,6 +27,7 @@ XAxis = Annotated[
         _("Horizontal axis"),
         _("A feature, or a principal component (PC). It changes the picture only."),
         options=axis_options,
+        matters=lambda points: points.x.shape[1] > 1,
         auto=lambda plane: plane.names[0],
     ),
 ]
@@ -36,6 +37,7 @@ YAxis = Annotated[
         _("Vertical axis"),
         _("A feature, or a principal component (PC). It changes the picture only."),
         options=axis_options,
+        matters=lambda points: points.x.shape[1] > 1,
         auto=lambda plane: plane.names[-1],
     ),
 ]

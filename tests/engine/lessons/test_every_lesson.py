@@ -12,7 +12,7 @@ from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.runtime.cache import Cache
 from engine.runtime.catalogue import find_lesson, lesson_ids
-from engine.runtime.lesson import wiring
+from engine.runtime.lesson import Preset, wiring
 from engine.runtime.parameters import Choice, Choices, Flag, Nested, Number
 from engine.runtime.result import plain
 from engine.runtime.runner import Run
@@ -64,10 +64,11 @@ def test_declaration_is_complete(lesson):
 
 def test_example_and_presets_give_titled_plots_and_working(lesson):
     cache = Cache()
-    for data, settings in [(None, {}), *((preset.data, preset.settings) for preset in lesson.presets)]:
-        run = Run.of(lesson, data, settings, cache=cache)
+    for preset in [Preset("example", "", ""), *lesson.presets]:
+        run = Run.of(lesson, preset.data, preset.settings, cache=cache)
         plots = everything(run)
-        assert facts(run)["summary"] and run.compute(lesson.working)
+        assert 0 < len(facts(run)["summary"]) <= 100 and run.compute(lesson.working)
+        assert all(run.compute(lesson.plots[title]) for title in preset.plots or ())
         for plot in plots:
             assert plot.title
             assert all(axis.label or axis.hidden or axis.names is not None for axis in (plot.x, plot.y)), (

@@ -23,6 +23,7 @@ from engine.runtime.fields import fields_of
         ("significance", "chance", {"column": "rested", "group": ""}, {}),
         ("significance", "success", {"column": "rested", "group": ""}, {}),
         ("multiple-testing", "effect", {}, {"real_share": 0}),
+        ("kmeans", "y_axis", {}, {"features": ["x"]}),
         ("outliers-lof", "positive", {}, {"target": ""}),
     ],
 )
@@ -44,7 +45,7 @@ def test_long_labels_are_cut_and_repeating_ones_give_way_to_numbers(lesson):
         ]
 
     named = summary([f"{row} is a passenger with a very long name" for row in range(8)])
-    assert "0 is a passen…" in named and len(named) <= 95
+    assert "0 is a pass…" in named and len(named) <= 92
     assert "18.00" not in summary(["18.00", "19.00"] * 4)
 
 
