@@ -98,8 +98,14 @@ class Workspace(QObject):
 
     def change(self, lesson: str, changes: Settings, gesture: str | None = None) -> None:
         """A lesson's controls and plots stay on show until the next one's arrive, and must not set those."""
-        if lesson == self.document.project.lesson:
-            self.document.set_parameters(changes, gesture)
+        project = self.document.project
+        if lesson != project.lesson:
+            return
+        if "features" in changes and project.dataset and project.setup.shared.get("target") is None:
+            # They follow the data to other lessons, which might guess one of them to be the target.
+            fields = self.live.picture.fields if self.live.picture else []
+            changes = {**{each.name: each.automatic for each in fields if each.name == "target"}, **changes}
+        self.document.set_parameters(changes, gesture)
 
     def end_gesture(self) -> None:
         if self.document.in_gesture:

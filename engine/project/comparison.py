@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.data.table import Column
-from engine.runtime.fields import fields_of
+from engine.runtime.fields import Field, fields_of
 from engine.runtime.parameters import Choice
 from engine.runtime.runner import Run
 from engine.text import _, listing
@@ -27,6 +27,15 @@ class Pair:
     rows: Ints  # positions in the live table
 
 
+def full_labels(top: Field) -> dict[str, str]:
+    """By path. Several learners may have parameters of the same name, so theirs say whose they are."""
+    labels = {each.path: each.kind.label for each in top.flattened()}
+    for item, fields in zip(top.value, top.inner, strict=False) if isinstance(top.value, list) else ():
+        name = top.titles[item["id"]]
+        labels |= {each.path: _("{fact} ({name})", fact=each.kind.label, name=name) for each in fields}
+    return labels
+
+
 def stated_parameters(run: Run, most: int = 6) -> dict[str, tuple[str, str]]:
     """Path: (label, value in words), for every parameter that applies."""
 
@@ -42,9 +51,10 @@ def stated_parameters(run: Run, most: int = 6) -> dict[str, tuple[str, str]]:
 
     stated = {}
     for top in fields_of(run.lesson.parameters, run.values, run.table, run.ask):
+        labels = full_labels(top)
         for field in top.flattened():
             stated[field.path] = (
-                field.kind.label,
+                labels[field.path],
                 words(field.automatic if field.value is None else field.value),
             )
     return stated

@@ -36,8 +36,9 @@ FAMILIES = {
 # What a sweep is usually run to see, most telling first. The rest follow in the lesson's order.
 LEADING = (
     "validation_error", "exact_bias", "bias_squared", "bias_squared_plus_noise", "variance", "p_value",
-    "fwer", "power", "type_1_error", "map", "jaccard", "basic_operations", "lasso_w1", "labellings", "margin_bound",
-    "gain", "concept_precision", "share_kept", "relative_error", "storage_share", "sse", "mean_distance",
+    "fwer", "power", "type_1_error", "map", "jaccard", "basic_operations", "lasso_w1", "labellings",
+    "margin_bound", "gain", "concept_precision",
+    "share_kept", "relative_error", "storage_share", "sse", "mean_distance",
     "explained", "removed", "components", "outliers", "clusters", "sensitivity", "auc", "silhouette",
     "nonzero", "leaves", "support_vectors", "n_needed", "effect_size", "log_likelihood",
 )  # fmt: skip
@@ -52,6 +53,13 @@ class SweepPoint:
 
     def number(self, name: str) -> float:
         return next((float(fact.value) for fact in self.facts if fact.name == name), np.nan)
+
+
+@dataclass(frozen=True)
+class Best:
+    values: Mapping[str, Any]
+    fact: str
+    error: float
 
 
 def fact_labels(points: Sequence[SweepPoint]) -> dict[str, str]:
@@ -109,10 +117,10 @@ def _learners_errors(points: Sequence[SweepPoint], names: Sequence[str]) -> list
     return moved[0] if len(moved) == 1 else held_out
 
 
-def best_point(points: Sequence[SweepPoint], names: Sequence[str]) -> tuple[SweepPoint, float] | None:
+def best_point(points: Sequence[SweepPoint], names: Sequence[str]) -> Best | None:
     """Where the held-out error is lowest, if just one is on show."""
     held_out = [name for name in names if HELD_OUT.fullmatch(name)]
     if len(held_out) != 1 or not varies(points, held_out[0]):
         return None
     errors = series(points, held_out[0])
-    return points[int(np.nanargmin(errors))], float(np.nanmin(errors))
+    return Best(points[int(np.nanargmin(errors))].values, held_out[0], float(np.nanmin(errors)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
@@ -40,7 +41,8 @@ def ask_path(
 ) -> Path | None:
     """Where to save. `kinds` names each suffix that is allowed, the usual one first."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = Path(str(preferences.value(FOLDER_KEY, documents)))
+    opened = [Path(path).parent for path in cast(list[str], preferences.value("recent", [], list))]
+    folder = Path(str(preferences.value(FOLDER_KEY, opened[0] if opened else documents)))
     filters = {f"{tr(label)} (*{suffix})": suffix for suffix, label in kinds.items()}
     stem = " ".join(tr(name).translate(UNSAFE_IN_NAMES).split())[:70]
     start = (folder if folder.is_dir() else Path.home()) / f"{stem}{next(iter(kinds))}"

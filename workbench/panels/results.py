@@ -20,13 +20,15 @@ from workbench.widgets import Line, caption, column, label, make, row
 from workbench.workspace import Workspace
 
 LONG_TEXT = 60
+TABLE_SHARES = (0.5, 0.64)
+SCROLL_BAR_ROOM = 24
 NO_SORT = (-1, Qt.SortOrder.AscendingOrder)
 
 
 class ResultsPanel(QSplitter):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(childrenCollapsible=False)
-        self.document, self.live = workspace.document, workspace.live
+        self.workspace, self.document, self.live = workspace, workspace.document, workspace.live
         self.facts, self.sheet = FactsView(), SheetView(_("Table of results"))
         header = self.sheet.horizontalHeader()
         header.setSortIndicator(*NO_SORT)
@@ -46,22 +48,22 @@ class ResultsPanel(QSplitter):
         self._tables.setLayout(column(row(self.tabs, self.caption), *below, spacing=0))
         self.addWidget(self.facts)
         self.addWidget(self._tables)
-        self.setSizes([400, 500])
         self._titles: list[str] = []
         self._listed = ""  # the fact whose list stands in place of a table
         self._table: Table | None = None  # the one whose rows the sheet's lines stand for
-        self._is_selecting = False
-        self._connect(workspace)
+        self._lesson = ""  # and whose parameters they set
+        self._is_selecting = self._was_resized = False
+        self._connect()
 
-    def _connect(self, workspace: Workspace) -> None:
+    def _connect(self) -> None:
         for view, act in ((self.sheet, self._pick), (self.facts, self._open_list)):
             view.clicked.connect(act)
             view.activated.connect(act)
-            view.refused.connect(workspace.announced)
+            view.refused.connect(self.workspace.announced)
         self.sheet.selectionModel().selectionChanged.connect(self._pass_selection)
         self.sheet.horizontalHeader().sortIndicatorChanged.connect(self._drop_highlight)
         self.tabs.currentChanged.connect(self._choose_sheet)
-        self.splitterMoved.connect(self._place_caption)
+        self.splitterMoved.connect(self._follow_splitter)
         self.live.picture_changed.connect(self._show_facts)
         self.live.details_changed.connect(self._refresh)
         self.document.selection_changed.connect(self._show_selection)
@@ -71,7 +73,19 @@ class ResultsPanel(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._share_width()
         self._place_caption()
+
+    def _follow_splitter(self) -> None:
+        self._was_resized = True
+        self._place_caption()
+
+    def _share_width(self) -> None:
+        """A wide table gets more of the room, until the user says otherwise."""
+        if not self._was_resized:
+            least, most = (round(share * self.width()) for share in TABLE_SHARES)
+            width = min(max(self.sheet.horizontalHeader().length() + SCROLL_BAR_ROOM, least), most)
+            self.setSizes([self.width() - width, width])
 
     def _current_facts(self) -> list[Fact]:
         """The costly facts wait for the controls to rest, so they give way meanwhile."""
@@ -115,6 +129,7 @@ class ResultsPanel(QSplitter):
         if details.facts or details.sheet is not None:
             self._tables.setVisible(bool(self._titles))
         self._table = self.document.table if self.live.details_are_current else None
+        self._lesson = self.live.picture.outline.lesson if self.live.picture else ""
         self._show_facts()
 
     def _show_tabs(self, titles: list[str], current: int) -> None:
@@ -137,6 +152,7 @@ class ResultsPanel(QSplitter):
         self._is_selecting = True
         if not model.show_sheet(sheet):
             self.sheet.fit_columns()
+            self._share_width()
         self._is_selecting = False
         if same_columns:
             model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
@@ -193,6 +209,5 @@ class ResultsPanel(QSplitter):
     def _pick(self, index: QModelIndex) -> None:
         model = self.sheet.sheet_model
         if self._table is self.document.table and (picks := model.sheet.picks):
-            self.document.set_parameters(
-                {name: plain(values[model.line(index.row())]) for name, values in picks.items()}
-            )
+            changes = {name: plain(values[model.line(index.row())]) for name, values in picks.items()}
+            self.workspace.change(self._lesson, changes)

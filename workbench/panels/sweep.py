@@ -1,5 +1,6 @@
 """A lesson run across a parameter's range: its facts as curves, over small pictures of the main plot."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import InputError
+from engine.project.comparison import full_labels
 from engine.project.value import Dataset, Setup
 from engine.runtime.fields import Field
 from engine.runtime.parameters import with_value
@@ -62,6 +64,7 @@ class SweepPanel(QWidget):
         self._chosen_facts: list[str] | None = None
         self._setup: Setup | None = None  # what was swept, and what its own picks have made of that
         self._task: Task | None = None
+        self._seeds_run = 1
         self.first, self.second, self.seeds = (
             Combo(_("Parameter")),
             Combo(_("Second parameter")),
@@ -97,6 +100,7 @@ class SweepPanel(QWidget):
         self.strip.itemActivated.connect(self._pick_picture)
         self._lay_out()
         self.live.picture_changed.connect(self._follow)
+        self.live.details_changed.connect(self._show_state)
         workspace.background.changed.connect(self._show_state)
         self._clear()
 
@@ -138,13 +142,13 @@ class SweepPanel(QWidget):
         self.strip.setVisible(len(paths) == 1)
         self._say(_("Computing…"))
         axes = {each.field.path: each.values for each in self.swept}
-        seeds = int(self.seeds.chosen) if self.seeds.isEnabled() and "seed" not in paths else 1
+        self._seeds_run = int(self.seeds.chosen) if self.seeds.isEnabled() and "seed" not in paths else 1
         self._task = self.workspace.start_in_background(
             _("Sweeping"),
             "workbench.jobs.side_jobs:sweep",
             self._setup,
             axes,
-            seeds,
+            self._seeds_run,
             item=self._take,
             failed=self._fail,
         )
@@ -165,16 +169,8 @@ class SweepPanel(QWidget):
         return {each.path: each for field in fields for each in field.flattened() if each.can_sweep}
 
     def _offer(self, first: str, second: str) -> None:
-        labels = {path: field.kind.label for path, field in self._fields().items()}
-        for owner in self.live.picture.fields if self.live.picture else ():
-            if isinstance(owner.value, list):  # several learners may have parameters of the same name
-                for item, fields in zip(owner.value, owner.inner, strict=False):
-                    name = owner.titles[item["id"]]
-                    labels |= {
-                        each.path: _("{fact} ({name})", fact=each.kind.label, name=name)
-                        for each in fields
-                        if each.can_sweep
-                    }
+        tops, usable = self.live.picture.fields if self.live.picture else [], self._fields()
+        labels = {path: text for top in tops for path, text in full_labels(top).items() if path in usable}
         self.first.offer(labels, first)
         self.second.offer({"": _("No second parameter"), **labels}, second if second in labels else "")
         self.seeds.setEnabled("seed" in labels)
@@ -223,14 +219,20 @@ class SweepPanel(QWidget):
         best = (
             None if self.is_running or self._is_outdated() else best_point(self.points, self._shown_facts())
         )
-        self.best_button.setVisible(best is not None)
+        now = {fact.name: fact.value for fact in self.live.details.facts}
+        is_beaten = (
+            best is not None and self._seeds_run == 1 and now.get(best.fact, math.inf) < best.error - 1e-12
+        )
+        self.best_button.setVisible(best is not None and not is_beaten)
         refused = [point.refusal for point in self.points if point.refusal]
         state: str = _("Click a point or a picture to use that value.") if self.points else ""
         if self._is_outdated():
             state = _("These are for earlier settings.")
+        elif is_beaten:
+            state = _("None of these beats the present setting.")
         elif best:
-            where = listing(each.name_of(best[0].values[each.field.path]) for each in self.swept)
-            state = _("Lowest held-out error: {error}, at {where}.", error=figure(best[1], 3), where=where)
+            where = listing(each.name_of(best.values[each.field.path]) for each in self.swept)
+            state = _("Lowest held-out error: {error}, at {where}.", error=figure(best.error, 3), where=where)
         failures = [_("{count} values could not be run.", count=len(refused))] * bool(refused)
         self.state.setText(" ".join(map(tr, [*failures, state])))
         self.state.setToolTip(tooltip(refused[0] if refused else ""))
@@ -303,14 +305,14 @@ class SweepPanel(QWidget):
 
     def _use_best(self) -> None:
         if best := best_point(self.points, self._shown_facts()):
-            self._apply(best[0].values)
+            self._apply(best.values)
 
     def _pick_picture(self, item: QListWidgetItem) -> None:
         self._apply(self.points[self.strip.row(item)].values)
 
     def _apply(self, values: Mapping[str, Any]) -> None:
         """A value inside a learner is stored as the form would store it: as the whole learner."""
-        assert self.live.picture
+        assert self.live.picture and self._setup
         was_current, changes = not self._is_outdated(), dict[str, Any]()
         present = {field.name: field.value for field in self.live.picture.fields}
         for path, value in values.items():
@@ -318,8 +320,8 @@ class SweepPanel(QWidget):
             if inner and path not in self._fields():
                 return
             changes[name] = with_value(changes.get(name, present.get(name)), inner, value)
-        self.document.set_parameters(changes)
-        if was_current:
+        self.workspace.change(self._setup.lesson, changes)
+        if was_current and _subject(self._setup) == _subject(self.document.project.setup):
             self._setup = self.document.project.setup
 
 

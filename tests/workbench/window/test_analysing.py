@@ -84,3 +84,14 @@ def test_a_file_with_other_spelling_and_a_column_short_is_predicted(person, surv
     expected = engine.run("logistic", survey).predict(frame.assign(weight=float("nan")))
     assert list(pd.read_csv(saved)["P(>50K)"]) == pytest.approx(list(expected["P(>50K)"]))
     assert len(person.document.project.datasets) == 1
+
+
+def test_features_chosen_for_one_target_do_not_leak_another_lessons(person, survey):
+    person.open(survey)
+    person.choose_lesson("regression")
+    person.workspace.change("regression", {"features": ["height", "class"]})
+    person.choose_lesson("logistic")
+    bar = person.window.stage.data_bar
+    assert bar.target == "weight" and person.live.picture.refusal
+    person.choose(bar.form.editors["target"].combo, "class")
+    assert bar.form.editors["features"].chosen == ["height"] and not person.live.picture.refusal

@@ -83,7 +83,7 @@ def test_a_pin_stands_beside_the_live_result_on_the_same_axes(person):
     assert pinned.viewport() == pytest.approx(live.viewport(), rel=0.05)
     results = person.window.results
     person.click(results.tabs, results.tabs.tabRect(1).center())
-    assert 100 <= results.sheet.model().rowCount() <= 300 and "changed in" in results.caption.whole
+    assert 100 <= results.sheet.model().rowCount() <= 300 and "changed in" in results.long_caption.text()
     person.click(person.window.stage.pin_button)
     assert PINNED not in person.window.stage.plots.shown
 

@@ -102,6 +102,7 @@ class TableView(QTableView):
         super().__init__()
         self._model = model
         self._widths: dict[str, int] = {}  # by column name
+        self._tabs_began: dict[tuple[int, int], int] = {}  # for the cell that Tab led to, in which column
         self.header = Header(model, self)
         self.setHorizontalHeader(self.header)
         self.setModel(model)
@@ -180,17 +181,24 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """As in a spreadsheet: Enter goes down, and Tab goes along the data and on to the next row."""
+        """As in a spreadsheet: Tab goes along the data, and Enter goes down to where the Tabs began."""
         hints, current = QAbstractItemDelegate.EndEditHint, self.currentIndex()
         super().closeEditor(editor, hints.NoHint)
-        width = len(self._model.table.columns)
-        step = {hints.SubmitModelCache: width, hints.EditNextItem: 1, hints.EditPreviousItem: -1}.get(hint)
-        if step and current.isValid():
-            following = self._model.index(*divmod(current.row() * width + current.column() + step, width))
-            if following.isValid():
-                self.setCurrentIndex(following)
-                if abs(step) == 1 and hint != hints.SubmitModelCache:
-                    self.edit(following)
+        width, row, column = len(self._model.table.columns), current.row(), current.column()
+        began = self._tabs_began.get((row, column), column)
+        steps = {
+            hints.SubmitModelCache: width + began - column,
+            hints.EditNextItem: 1,
+            hints.EditPreviousItem: -1,
+        }
+        if hint not in steps or not current.isValid():
+            return
+        place = divmod(row * width + column + steps[hint], width)
+        self._tabs_began = {place: began} if place[0] == row else {}
+        if (following := self._model.index(*place)).isValid():
+            self.setCurrentIndex(following)
+            if hint != hints.SubmitModelCache:
+                self.edit(following)
 
     def _signal_for(self, event: QKeyEvent) -> SignalInstance | None:
         if not self._model.editable or not self.selectionModel().hasSelection():

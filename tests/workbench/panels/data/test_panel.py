@@ -50,8 +50,8 @@ def test_a_word_among_numbers_is_refused_in_place(user):
 def test_a_new_table_is_typed_in_row_by_row(user):
     user.importer.new_table()
     user.click_cell(0, 0)
-    user.type("1\t2\tA\t3\t4\tB\n")
-    assert [user.shown(at) for at in range(3)] == [["1", "3"], ["2", "4"], ["A", "B"]]
+    user.type("1\t2\tA\t3\t4\tB\n5\t6\tC\n")
+    assert [user.shown(at) for at in range(3)] == [["1", "3", "5"], ["2", "4", "6"], ["A", "B", "C"]]
 
 
 def test_the_selection_goes_both_ways(user):
