@@ -82,8 +82,8 @@ class CellEditors(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        editor.setMaxLength(2**30)
         if not editor.isModified():
+            editor.setMaxLength(2**30)  # this too forgets that anything was typed
             editor.setText(index.data(Qt.ItemDataRole.EditRole))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
