@@ -19,7 +19,7 @@ HELD_OUT = re.compile(r"validation_error(_\d+)?")  # several learners are number
 # that fits takes a fact. A lesson whose facts are in none still gets curves, one to a plot.
 FAMILIES = {
     r"(training|validation|bayes)_error(_\d+)?": _("Error"),
-    r"bias_squared.*|(exact_)?variance": _("Part of the error"),
+    r"bias_squared.*|(exact_)?variance": _("Squared error"),
     r"(exact_)?bias": _("Bias"),
     r"type_[12]_error": _("Error probability"),
     r"(simulated_)?fwer|fdr": _("Error rate"),
@@ -41,6 +41,7 @@ LEADING = (
     "share_kept", "relative_error", "storage_share", "sse", "mean_distance",
     "explained", "removed", "components", "outliers", "clusters", "sensitivity", "auc", "silhouette",
     "nonzero", "leaves", "support_vectors", "n_needed", "effect_size", "log_likelihood",
+    "topics_per_document", "words_per_topic", "noise", "impurity", "mean",
 )  # fmt: skip
 
 
