@@ -80,7 +80,7 @@ class SvmModel(Model):
 @dataclass(frozen=True, kw_only=True)
 class SupportVectorMachine(Classifier):
     id = "svm"
-    title = _("Support vector machine")
+    title = _("SVM")
     gives_probabilities = False
 
     kernel: Annotated[str, KERNEL] = "rbf"

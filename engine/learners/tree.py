@@ -39,7 +39,7 @@ MAX_DEPTH = Integer(
     low=1, high=12, minimum=0, maximum=10**6,
 )  # fmt: skip
 MIN_LEAF = Integer(
-    _("Fewest rows in a leaf"),
+    _("Smallest leaf"),
     _("A split must give each branch at least this many rows, or none."),
     low=1, high=50, maximum=10**9,
 )  # fmt: skip
@@ -49,7 +49,7 @@ MIN_GAIN = Number(
     low=0, high=0.3, maximum=100,
 )  # fmt: skip
 PRUNING = Number(
-    _("Pruning: cost of a leaf"),
+    _("Pruning cost"),
     _("After growing, keep a subtree only if it saves more than this many errors per extra leaf. 0 is off."),
     low=0, high=5, maximum=1e9,
 )  # fmt: skip

@@ -27,7 +27,6 @@ from engine.views import (
     Points,
     PointsHandle,
     Rule,
-    Shades,
     Viewport,
     Worked,
     hue,
@@ -113,10 +112,10 @@ def best_rule(truth: GaussianClasses, frame: Viewport, bayes_error: float, viewp
     posterior, errors = on_grid(truth, xs, ys)
     regions = shading(xs, ys, posterior)
     lost = errors / (errors.max() or 1)
-    shade = Shades(lost, scheme="grey", limits=(0, 1))
+    shade = Groups(np.ones(lost.shape, np.int16), palette="series")  # as errors are in a confusion matrix
     marks = [
         regions,
-        replace(regions, colour=shade, strength=lost, opacity=0.6),
+        replace(regions, colour=shade, strength=lost, opacity=0.75),
         Lines(*borders(xs, ys, posterior), colour="ink", width=1.5, backdrop=True),
     ]
     handles = []

@@ -93,7 +93,7 @@ def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     names, above = [each.name for each in entrants], np.full(len(entrants), -0.5 - 0.1 * size)
     marks = [
         *confusion_marks(tested.y, answers, tested.rows, task.classes),
-        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size)),
+        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size), elide=True),
     ]
     positions = np.add.outer(lefts, np.arange(size)).ravel()
     across = Axis(
@@ -257,7 +257,7 @@ def timeline(folds: Folds, step: int | None) -> Timeline | None:
 LESSON = Lesson(
     "cross-validation",
     stages=[learners, *CLASS_TASK, folds, baseline_error, validations, entrants, training_errors],
-    plots={_("ROC"): roc, _("Accuracy"): accuracies, _("Confusion"): confusions, _("Fold diagram"): diagram},
+    plots={_("ROC"): roc, _("Accuracy"): accuracies, _("Fold diagram"): diagram, _("Confusion"): confusions},
     facts=[findings, errors],
     working=working,
     sheets={_("Comparison"): leaderboard, _("By fold"): by_fold},

@@ -160,8 +160,8 @@ def the_split(task: Task, candidates: Candidates, chosen: int, *, threshold: flo
         tallies = Labels(
             np.repeat(ends, classes),
             np.tile(np.arange(classes), 2),
-            [f"{each:,}" for each in counts.ravel()],
-            bold=True,
+            [f"n={each:,}" for each in counts.ravel()],
+            scale=0.9,
         )
         caption = _("Impurity {left:.3f} on the left, {right:.3f} on the right", left=mess[0], right=mess[1])
         down = Axis(task.target, names=task.classes, limits=(-0.5, classes - 0.5), reverse=True)
@@ -247,9 +247,8 @@ def columns_compared(ranking: dict[str, Splits]) -> Plot:
 def findings(candidates: Candidates, chosen: int) -> list[Fact]:
     splits = candidates.splits
     summary = _(
-        "Splitting on “{name}” ({test}) takes the impurity from {before:.3f} to {after:.3f}.",
+        "Splitting on “{name}” takes the impurity from {before:.3f} to {after:.3f}.",
         name=candidates.column.name,
-        test=candidates.name(chosen),
         before=splits.before,
         after=splits.after[chosen],
     )

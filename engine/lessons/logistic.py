@@ -162,8 +162,8 @@ def coefficients(
                 _("Standard error"): error,
                 _("p-value"): [p_figure(math.erfc(abs(z) / math.sqrt(2))) for z in weights[0] / error],
             }
-    against = _("Per unit of each feature; a category is compared with its column's first.")
-    many = _("Per unit of each feature. Divide two classes' odds ratios to compare those classes.")
+    against = _("Per unit, or against a column's first category")
+    many = _("Per unit. Compare classes by dividing odds ratios.")
     return Sheet(columns, caption=against if binary else many)
 
 
@@ -191,10 +191,12 @@ def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
     )
 
 
-def findings(task: Task, model: LogisticModel, positive: int, separable: bool) -> list[Fact]:
+def findings(
+    task: Task, model: LogisticModel, current: LogisticModel, positive: int, separable: bool
+) -> list[Fact]:
     weights = model.to_units(model.weights_for(positive))
     return [
-        Fact("summary", _("Summary"), summary_of(task, model, positive)),
+        Fact("summary", _("Summary"), summary_of(task, current, positive)),
         Fact("positive", _("Positive class"), task.classes[positive]),
         Fact("intercept", _("Intercept"), weights[0]),
         Fact("coefficients", _("Coefficients"), weights[1:]),

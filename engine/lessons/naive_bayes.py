@@ -196,7 +196,7 @@ def product(task: Task, evidence: Evidence) -> Sheet:
             **dict(zip(task.classes, lines.T, strict=True)),
         },
         caption=_(
-            "Row {row}, by the model of all the rows. Select another row to work it out.",
+            "Row {row}, by the model of all the rows",
             row=evidence.row + 1,
         ),
     )

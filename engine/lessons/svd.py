@@ -1,20 +1,23 @@
 """The singular value decomposition of a table or a picture, and its best approximation of rank k."""
 
 import math
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, get_args
 
 import numpy as np
 
 from engine.algorithms.decomposition.svd import Singular, dense_svd, left_over
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.data.encoding import Encoder
 from engine.data.sources import Source
 from engine.data.table import Column, Table
-from engine.errors import Fix, InputError
+from engine.errors import InputError
 from engine.runtime.lesson import Lesson, Preset
 from engine.runtime.parameters import Integer
-from engine.runtime.reporting import inform, warn
+from engine.runtime.reporting import inform
+from engine.stages import prepare
 from engine.stages.canvas import Canvas, canvas
-from engine.stages.prepare import PREPARATION, Prepared, number_column, refuse_above
+from engine.stages.prepare import PREPARATION, Prepared, Scale, number_column, refuse_above
 from engine.text import _
 from engine.views import Fact, Plot, Shades, Sheet, Worked, tex
 from engine.views.marks import Values
@@ -24,6 +27,14 @@ from engine.views.spectrum import loss_plot, spectrum_plot
 MOST_WORK = 2 * 10**10  # long side times short side squared
 LOPSIDED = 100  # times the median range of a column
 
+Scaling = Annotated[
+    str | None,
+    replace(
+        get_args(Scale)[1],
+        help=_("Automatic leaves the matrix as it is, unless one column's range is 100 times the usual."),
+        auto=lambda scale: scale,
+    ),
+]
 Rank = Annotated[
     int,
     Integer(
@@ -37,20 +48,23 @@ Rank = Annotated[
 ]
 
 
+def scale(features: tuple[Column, ...], used_rows: Ints, *, scale: Scaling = None) -> str:
+    """The matrix as it is, unless one column's units would drown the rest."""
+    if scale is not None:
+        return scale
+    ranges = np.ptp(Encoder.fit(features, used_rows, "none").transform(features, used_rows), axis=0)
+    return "standard" if 0 < LOPSIDED * np.median(ranges) < ranges.max() else "none"
+
+
+def points(features: tuple[Column, ...], used_rows: Ints, scale: str) -> Prepared:
+    return prepare.points(features, used_rows, scale=scale)
+
+
 def singular(points: Prepared) -> Singular:
     n, d = points.x.shape
     refuse_above(MOST_WORK // d**2 if d**3 <= MOST_WORK else math.isqrt(MOST_WORK // d), n)
     if not points.x.any():
         raise InputError(_("Every value is 0, so there is nothing to decompose. Choose other features."))
-    ranges = np.ptp(points.x, axis=0)
-    if 0 < LOPSIDED * np.median(ranges) < ranges.max():
-        warn(
-            _(
-                "“{name}” varies far more than most columns, so it rules the first layers.",
-                name=points.encoder.names[ranges.argmax()],
-            ),
-            Fix(_("Standardise"), {"scale": "standard"}),
-        )
     return dense_svd(points.x)
 
 
@@ -165,7 +179,7 @@ def per_row(table: Table, points: Prepared, kept: Singular) -> list[Column]:
 
 LESSON = Lesson(
     "svd",
-    stages=[*PREPARATION, singular, kept, errors, canvas, rebuilt],
+    stages=[*PREPARATION, scale, points, singular, kept, errors, canvas, rebuilt],
     plots={
         _("Rank k"): approximation,
         _("Matrix A"): original,
@@ -180,7 +194,6 @@ LESSON = Lesson(
     rows=per_row,
     example=Source("picture"),
     example_settings={"k": 8, "as_picture": True},
-    defaults={"scale": "none"},
     main=("k",),
     presets=[
         Preset(

@@ -10,6 +10,7 @@ from engine.data.table import Column, Table
 from engine.learners import Learner, Task, varying
 from engine.learners.svm import STRENGTH, SupportVectorMachine, SvmModel, usual_strength
 from engine.runtime.lesson import Lesson, Preset
+from engine.stages.class_plane import BandedPlane
 from engine.stages.classifier import (
     CLASSIFIER,
     SCORE_PLOTS,
@@ -118,7 +119,9 @@ def margins(
     else:
         values = model.decide(canvas.nodes(xs, ys), np.arange(len(xs) * len(ys)))[:, duel.index]
     xy, held = canvas.plane.xy[duel.positions], duel.weights > 0
-    edges = contours(xs, ys, values.reshape(len(ys), len(xs)), (-1, 1))
+    # Whole bands of a category can lie on a margin, which is then no line.
+    levels = () if isinstance(canvas.plane, BandedPlane) else (-1, 1)
+    edges = contours(xs, ys, values.reshape(len(ys), len(xs)), levels)
     halo = 17 if held.sum() <= MOST_LARGE_HALOES else 10
     under: list[Mark] = [
         Lines(*edges, colour="ink", width=1.2, dash="dashed", backdrop=True),
@@ -131,7 +134,7 @@ def margins(
         step = model.machine.weights[:, duel.index] * model.encoder.spread / (duel.squared_norm or np.inf)
         ends = xy[short] + np.outer((duel.slack * duel.signs)[short], step)
         under.append(Segments(*xy[short].T, *ends.T, colour="bad", legend=_("slack")))
-    caption = _("Dashed: the margins of {names}", names=duel.names)
+    caption = _("Dashed: the margins of {names}", names=duel.names) if levels else ""
     plot = regions_plot(canvas, [*backdrop, *under], pictured_answers, caption=caption)
     # Unscaled, the margin can be measured off the picture, provided that neither axis is squashed.
     alike = np.ptp(xy, axis=0).max() < 3 * np.ptp(xy, axis=0).min()

@@ -160,14 +160,12 @@ def growth(task: Task, model: TreeModel, step: int | None) -> Timeline:
     return Timeline(last + 1, caption)
 
 
-def findings(task: Task, model: TreeModel, *, max_depth: int | None) -> list[Fact]:
-    tree = model.tree
+def findings(task: Task, drawn: TreeModel, *, max_depth: int | None) -> list[Fact]:
+    tree = drawn.tree
     leaves, depth, right = int(tree.is_leaf.sum()), int(tree.depth[-1]), tree.counts.max(axis=1)
     given = {"leaves": leaves, "wrong": int((tree.sizes - right)[tree.is_leaf].sum()), "count": len(task)}
     if leaves == 1:
-        summary = _(
-            "No split is kept, so the tree always answers “{name}”.", name=_worded(task, model).verdict(0)
-        )
+        summary = _("With no split, the tree always answers “{name}”.", name=_worded(task, drawn).verdict(0))
     elif ((tree.depth == max_depth) & (right < tree.sizes)).any():
         summary = _(
             "Stopped at depth {depth}, {leaves:,} leaves get {wrong:,} of {count:,} training rows wrong.",
@@ -182,7 +180,7 @@ def findings(task: Task, model: TreeModel, *, max_depth: int | None) -> list[Fac
         Fact("leaves", _("Leaves"), leaves),
         Fact("nodes", _("Nodes"), len(tree)),
         Fact("depth", _("Depth"), depth),
-        Fact("root", _("First test"), _worded(task, model).question(0) if leaves > 1 else ""),
+        Fact("root", _("First test"), _worded(task, drawn).question(0) if leaves > 1 else ""),
     ]
 
 

@@ -104,7 +104,7 @@ def _chords(normal: Floats, offset: Floats) -> Floats:
 
 def every_labelling(lines: Separators, shown: int) -> Plot:
     total, count = lines.labels.shape
-    across = 2 ** math.ceil(count / 2)
+    across = math.ceil(math.sqrt(total))
     centres = 2.2 * np.column_stack([np.arange(total) % across, -(np.arange(total) // across)])
     drawn = lines.separable & np.isfinite(lines.margin)
     start, end = _chords(lines.normal[drawn], lines.offset[drawn]) + centres[drawn]

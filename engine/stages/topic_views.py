@@ -121,7 +121,7 @@ def texts(corpus: Corpus, on_show: Topics, selection: Ints) -> Sheet:
         _("Main topic"): np.array([*on_show.names, ""])[on_show.main],
         _("Topic share"): on_show.shares.max(axis=1),
     }
-    caption = _("The top documents of each topic. Click a topic, word or document to read it.")
+    caption = _("Top documents. Click a topic or word for its own.")
     return reading_sheet(corpus, selection, usual, typical.max(axis=1), results, caption)
 
 

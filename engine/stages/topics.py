@@ -184,25 +184,25 @@ def playback(fit: Fit, on_show: Topics) -> Timeline:
     return Timeline(len(fit.frames), caption if on_show.iteration else _("The starting guess"))
 
 
-def topic_facts(corpus: Corpus, fit: Fit, topics: Topics) -> list[Fact]:
-    per_document = float(effective_count(topics.shares, axis=1).mean())
-    per_topic = float(effective_count(topics.distributions, axis=0).mean())
+def topic_facts(corpus: Corpus, fit: Fit, on_show: Topics) -> list[Fact]:
+    per_document = float(effective_count(on_show.shares, axis=1).mean())
+    per_topic = float(effective_count(on_show.distributions, axis=0).mean())
     summary = _(
         "{k} topics. In effect a document mixes {topics:.1f} of them, and a topic has {words:,.0f} words.",
-        k=len(topics.names),
+        k=len(on_show.names),
         topics=per_document,
         words=per_topic,
     )
-    top_words = [topics.top_words(corpus, topic) for topic in range(len(topics.names))]
+    top_words = [on_show.top_words(corpus, topic) for topic in range(len(on_show.names))]
     return [
         Fact("summary", _("Summary"), summary),
         Fact("documents", _("Documents"), len(corpus)),
         Fact("words", _("Words kept"), len(corpus.words)),
-        Fact("objective", fit.measure, float(fit.objectives[-1])),
-        Fact("iterations", _("Iterations"), len(fit.objectives) - 1),
+        Fact("objective", fit.measure, float(fit.objectives[on_show.iteration])),
+        Fact("iterations", _("Iterations"), on_show.iteration),
         Fact("topics_per_document", _("Topics a document, in effect"), per_document),
         Fact("words_per_topic", _("Words a topic, in effect"), per_topic),
-        Fact("topic_sizes", _("Mean share of each topic"), topics.sizes),
+        Fact("topic_sizes", _("Mean share of each topic"), on_show.sizes),
         Fact("top_words", _("Top words"), top_words, "; ".join(" ".join(words[:2]) for words in top_words)),
     ]
 

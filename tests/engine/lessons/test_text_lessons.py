@@ -230,7 +230,8 @@ def test_a_long_match_is_shown_from_just_before_the_word():
     assert excerpt(filler, []) == excerpt(filler, ["oil"]) == filler.strip()
 
 
-def test_svd_points_out_a_column_that_drowns_the_others():
+def test_svd_standardises_only_when_a_column_would_drown_the_others():
     penguins = engine.sample("penguins")
-    assert any("“body mass” varies" in notice for notice in engine.run("svd", penguins).notices)
-    assert not any("varies" in notice for notice in engine.run("svd", penguins, scale="standard").notices)
+    assert "standardised" in engine.run("svd", penguins).notices
+    assert "not scaled" in engine.run("svd", penguins, scale="none").notices
+    assert "not scaled" in engine.run("svd", engine.sample("iris")).notices

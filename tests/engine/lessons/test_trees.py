@@ -131,3 +131,8 @@ def test_long_names_are_wrapped_to_fit_their_boxes(name, shown):
     run = engine.run("tree", pd.DataFrame({name: list("ynyn"), "class": list("abab")})).run
     texts = [text for mark in plot(run, "Tree").marks if isinstance(mark, Labels) for text in mark.texts]
     assert f"{shown}\n4" in texts
+
+
+def test_the_summary_follows_the_growth():
+    run = replace(engine.run("tree").run, step=2)
+    assert "3 leaves and gets 6 of 150" in run.compute(run.lesson.facts[0])[0].value
