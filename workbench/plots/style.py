@@ -45,11 +45,11 @@ class Lettering(NamedTuple):
         return _metrics(self).elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 
     def wrap(self, text: str, room: float, most: int) -> list[str]:
-        """Break at spaces, after underscores, or anywhere in Chinese; what does not fit in `most` lines is elided."""
+        """Break at spaces, or anywhere in Chinese; what does not fit in `most` lines is elided."""
         lines: list[str] = []
         while len(lines) < most - 1 and self.width(text) > room:
             fits = max(len(self.elide(text, room)) - 1, 1)
-            space = max(text.rfind(" ", 0, fits + 1), text.rfind("_", 0, fits) + 1)
+            space = text.rfind(" ", 0, fits + 1)
             cut = space if space > 0 and not is_chinese(text[space:fits]) else fits
             lines.append(text[:cut])
             text = text[cut:].lstrip()
