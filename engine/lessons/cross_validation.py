@@ -93,7 +93,7 @@ def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     names, above = [each.name for each in entrants], np.full(len(entrants), -0.5 - 0.1 * size)
     marks = [
         *confusion_marks(tested.y, answers, tested.rows, task.classes),
-        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size), elide=True),
+        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size)),
     ]
     positions = np.add.outer(lefts, np.arange(size)).ravel()
     across = Axis(

@@ -160,7 +160,8 @@ def _fitted(text: str, lines: int) -> str:
     width = (
         LETTERS_ACROSS * len(text) // (len(text) + sum(east_asian_width(each) == "W" for each in text) or 1)
     )
-    wrapped = textwrap.wrap(text, max(width, 2)) if lines > 1 else [text]
+    words = text.replace("_", " ") if len(text) > width else text  # else it breaks inside a word
+    wrapped = textwrap.wrap(words, max(width, 2)) if lines > 1 else [text]
     if len(wrapped) >= lines and len(rest := " ".join(wrapped[lines - 1 :]).replace("- ", "-")) > width:
         wrapped[lines - 1 :] = [rest[: width - 1] + "…"]
     return "\n".join(wrapped)
