@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from threading import current_thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,27 +14,33 @@ Value = TypeVar("Value")
 Progress = Callable[[float], None]
 
 CORES = min(os.cpu_count() or 1, 8)
+POOL_NAME = "engine-kernel"
 
 
 def silent(done: float) -> None:
     """A `Progress` for callers that do not listen."""
 
 
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(CORES, POOL_NAME)
+
+
 def in_parallel(
     work: Callable[[Item], Value], items: Iterable[Item], progress: Progress = silent
 ) -> list[Value]:
-    """`work` on each item, in order. A single item runs on the caller's thread."""
+    """`work` on each item, in order. A single item, or nested work, stays on the caller's thread."""
     pending = list(items)
-    if len(pending) <= 1:
+    if len(pending) <= 1 or current_thread().name.startswith(POOL_NAME):
         return [work(item) for item in pending]
-    values = []
-    pool = ThreadPoolExecutor(CORES)
+    values, futures = [], [_pool(os.getpid()).submit(work, item) for item in pending]
     try:
-        for value in pool.map(work, pending):
-            values.append(value)
+        for future in futures:
+            values.append(future.result())
             progress(len(values) / len(pending))
     finally:
-        pool.shutdown(cancel_futures=True)
+        wait([future for future in futures[len(values) :] if not future.cancel()])
     return values
 
 

@@ -12,6 +12,6 @@ class MatrixClassifier(Classifier):
     def announce(self, task: Task) -> None:
         state_encoding(task.features, task.rows, self.scale)
 
-    def encode(self, task: Task, drop_first: bool = False) -> tuple[Encoder, Floats]:
-        encoder = Encoder.fit(task.features, task.rows, self.scale, drop_first)
+    def encode(self, task: Task) -> tuple[Encoder, Floats]:
+        encoder = Encoder.fit(task.features, task.rows, self.scale)
         return encoder, encoder.transform(task.features, task.rows)

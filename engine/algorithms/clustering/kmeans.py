@@ -7,7 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
-from engine.algorithms.clustering.assignment import ROWS_PER_THREAD, Assignment, squared_gaps
+from engine.algorithms.clustering.assignment import Assignment, squared_gaps
 from engine.algorithms.threads import CORES, Progress, in_parallel, silent
 from engine.arrays import Floats, Ints
 
@@ -135,9 +135,9 @@ def descend(
                     waiting.appendleft(job)
                     return
 
-    # Small runs would only queue for the interpreter, and large ones have threads of their own.
-    lanes = min(CORES, len(starts)) if ROWS_WORTH_A_THREAD <= len(x) < 2 * ROWS_PER_THREAD else 1
     while waiting:
+        # Small runs would only queue for the interpreter. A large run left alone shares out its rows.
+        lanes = min(CORES, len(waiting)) if len(x) >= ROWS_WORTH_A_THREAD else 1
         in_parallel(take_turn, [perf_counter() + TURN_SECONDS] * lanes)
         yield 1 - len(waiting) / len(runs), runs
 

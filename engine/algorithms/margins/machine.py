@@ -68,11 +68,15 @@ class Machine:
             nodes = np.stack(np.meshgrid(xs, ys), axis=-1)
             return self.decide(nodes.reshape(-1, 2)).reshape(len(ys), len(xs), -1)
         # The floor keeps products clear of denormal numbers, which are a hundred times slower.
-        across, down = (
-            np.exp(np.maximum(-self.kernel.gamma * (nodes[:, None] - centres) ** 2, -200))
-            for nodes, centres in zip((xs, ys), self.vectors.T, strict=True)
-        )
-        layers = [(down * pulls)[:, pulls != 0] @ across[:, pulls != 0].T for pulls in self.pulls.T]
+        across, down = self.vectors[:, :1] - xs, self.vectors[:, 1:] - ys
+        for factor in across, down:
+            factor *= factor
+            factor *= -self.kernel.gamma
+            np.exp(factor.clip(-200, 0, out=factor), out=factor)
+        layers = []
+        for pulls in self.pulls.T:
+            own = slice(None) if pulls.all() else pulls != 0
+            layers.append((down[own] * pulls[own, None]).T @ across[own])
         return np.stack(layers, axis=-1) + self.offsets
 
     def scores(self, values: Floats, classes: int) -> Floats:

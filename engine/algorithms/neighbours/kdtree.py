@@ -8,12 +8,13 @@ Distances here are powers: the sum of |difference|^p, without the root (the larg
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
 from engine.arrays import Floats, Ints
 
 LEAF = 64
 MIXED = -1
+STRIDE = np.uint64(16)  # neighbours that make way at once
 
 
 class Tree(NamedTuple):
@@ -130,18 +131,21 @@ def _measure(points: Floats, leaf: int, corners: Floats, p: float, out: Floats) 
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _sift(powers: Floats, found: Ints, query: int, size: int, power: float, row: int) -> None:
-    """Replace the top of a query's heap, whose top is its worst neighbour."""
-    hole, child = 0, 1
-    while child < size:
-        if child + 1 < size:
-            child += _before(
-                powers[query, child], found[query, child], powers[query, child + 1], found[query, child + 1]
-            )
-        if not _before(power, row, powers[query, child], found[query, child]):
-            break
-        powers[query, hole], found[query, hole] = powers[query, child], found[query, child]
-        hole, child = child, 2 * child + 1
+def _insert(powers: Floats, found: Ints, query: int, power: float, row: int) -> None:
+    """Into a query's sorted list, dropping its last. Up to about 300 neighbours this beats a heap."""
+    hole, one = uint64(powers.shape[1] - 1), uint64(1)  # unsigned, to spare the check for negative indices
+    while hole >= STRIDE and power < powers[query, hole - STRIDE]:
+        for i in range(STRIDE):
+            powers[query, hole - i] = powers[query, hole - i - one]
+        for i in range(STRIDE):
+            found[query, hole - i] = found[query, hole - i - one]
+        hole -= STRIDE
+    while hole and power < powers[query, hole - one]:
+        powers[query, hole], found[query, hole] = powers[query, hole - one], found[query, hole - one]
+        hole -= one
+    while hole and power == powers[query, hole - one] and row < found[query, hole - one]:
+        powers[query, hole], found[query, hole] = power, found[query, hole - one]
+        hole -= one
     powers[query, hole], found[query, hole] = power, row
 
 
@@ -155,12 +159,12 @@ def walk(
     leave sorted. If `counts` is not empty, the points within the radius are only counted, there.
     """
     points, rows, groups, span, box, first_row, sole_group = tree
-    asked, k, d, counting = queries.points, powers.shape[1], points.shape[1], len(counts) > 0
+    asked, last, d, counting = queries.points, powers.shape[1] - 1, points.shape[1], len(counts) > 0
     stack, corners = np.empty(128, np.int64), np.empty((2, d))
     gaps, reach, scanned = np.empty(LEAF), np.empty(LEAF), np.empty(LEAF)
     for batch in range(start, stop):
         for q in range(LEAF):
-            reach[q] = powers[queries.rows[batch, q], 0] if queries.rows[batch, q] >= 0 else -1.0
+            reach[q] = powers[queries.rows[batch, q], last] if queries.rows[batch, q] >= 0 else -1.0
         stack[0], depth = 0, 1
         while depth:
             depth -= 1
@@ -173,7 +177,7 @@ def walk(
                 query, own = queries.rows[batch, q], queries.groups[batch, q]
                 # Comparing rows too keeps a crowd of duplicates from being scanned again and again.
                 if sole_group[node] == own or not _before(
-                    gaps[q], first_row[node], reach[q], found[query, 0]
+                    gaps[q], first_row[node], reach[q], found[query, last]
                 ):
                     continue
                 if span[node, 1] - leaf > 1:
@@ -185,10 +189,17 @@ def walk(
                     stack[depth], stack[depth + 1] = 2 * node + 2 - (lean > 0), 2 * node + 1 + (lean > 0)
                     depth += 2
                     break
-                if p == 2.0:  # the same sums as `_measure`, a fifth quicker without the box
+                if p == 2.0:  # the same sums as `_measure`, quicker without the box
                     for i in range(LEAF):
                         scanned[i] = 0.0
-                    for j in range(d):
+                    for j in range(0, d - 3, 4):
+                        a, b = asked[batch, j, q], asked[batch, j + 1, q]
+                        c, e = asked[batch, j + 2, q], asked[batch, j + 3, q]
+                        for i in range(LEAF):
+                            s, t = points[leaf, j, i] - a, points[leaf, j + 1, i] - b
+                            u, v = points[leaf, j + 2, i] - c, points[leaf, j + 3, i] - e
+                            scanned[i] = scanned[i] + s * s + t * t + u * u + v * v
+                    for j in range(d - d % 4, d):
                         value = asked[batch, j, q]
                         for i in range(LEAF):
                             scanned[i] += (points[leaf, j, i] - value) * (points[leaf, j, i] - value)
@@ -203,12 +214,6 @@ def walk(
                     if scanned[i] <= reach[q] and rows[leaf, i] >= 0 and groups[leaf, i] != own:
                         if counting:
                             counts[query] += 1
-                        elif _before(scanned[i], rows[leaf, i], reach[q], found[query, 0]):
-                            _sift(powers, found, query, k, scanned[i], rows[leaf, i])
-                            reach[q] = powers[query, 0]
-        for q in range(LEAF):
-            query = queries.rows[batch, q]
-            for size in range(k - 1 if query >= 0 else 0, 0, -1):
-                power, row = powers[query, size], found[query, size]
-                powers[query, size], found[query, size] = powers[query, 0], found[query, 0]
-                _sift(powers, found, query, size, power, row)
+                        elif _before(scanned[i], rows[leaf, i], reach[q], found[query, last]):
+                            _insert(powers, found, query, scanned[i], rows[leaf, i])
+                            reach[q] = powers[query, last]

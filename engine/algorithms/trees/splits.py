@@ -8,17 +8,23 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 
 MOST_PARTITIONED = 12  # categories, for which all 2^(k-1) - 1 two-way partitions are tried
+BLOCK_CELLS = 50_000  # their temporaries stay in cache
+
+
+def _summed(values: np.ndarray) -> np.ndarray:
+    """Along the last axis. When that is short, this is several times quicker than `sum`."""
+    return np.asarray(np.einsum("...i->...", values))
 
 
 def impurity(counts: Ints | Floats, criterion: str) -> Floats:
     """Of class counts or shares along the last axis; 0 where there are none. Gain ratio uses entropy."""
-    sizes = counts.sum(axis=-1, keepdims=True)
+    sizes = _summed(counts)[..., None]
     shares = counts / np.where(sizes > 0, sizes, 1)
     if criterion == "gini":
-        return (shares * (1 - shares)).sum(axis=-1)
+        return _summed(shares * (1 - shares))
     if criterion == "error":
-        return shares.sum(axis=-1) - shares.max(axis=-1)
-    return 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+        return _summed(shares) - shares.max(axis=-1)
+    return 0.0 - _summed(shares * np.log2(np.where(shares > 0, shares, 1)))
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,9 @@ class Splits:
         return self._weighted(self.criterion)
 
     def _weighted(self, criterion: str) -> Floats:
-        sizes = self.counts.sum(axis=2)
-        return (impurity(self.counts, criterion) * sizes).sum(axis=1) / sizes[0].sum()
+        blocks = np.array_split(self.counts, 1 + self.counts.size // BLOCK_CELLS)
+        totals = [_summed(impurity(counts, criterion) * _summed(counts)) for counts in blocks]
+        return np.concatenate(totals) / self.counts[0].sum()
 
     @cached_property
     def gain(self) -> Floats:
@@ -51,7 +58,7 @@ class Splits:
 
     @cached_property
     def split_information(self) -> Floats:
-        return impurity(self.counts.sum(axis=2), "entropy")
+        return impurity(_summed(self.counts), "entropy")
 
     @property
     def gain_ratio(self) -> Floats:
@@ -66,8 +73,10 @@ class Splits:
 
 def by_threshold(table: Ints) -> Ints:
     """From class counts per value, in order: the counts of each split between neighbouring values."""
-    below = np.cumsum(table, axis=0)
-    return np.stack([below[:-1], below[-1] - below[:-1]], axis=1)
+    counts = np.empty((len(table) - 1, 2, table.shape[1]), np.int32)
+    below = np.cumsum(table[:-1], axis=0, dtype=np.int32, out=counts[:, 0])
+    np.subtract(table[-1] + below[-1:], below, out=counts[:, 1], dtype=np.int32)
+    return counts
 
 
 def partitions(table: Ints) -> Bools:
