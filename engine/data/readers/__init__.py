@@ -12,7 +12,7 @@ import numpy as np
 from engine.data.import_options import ImportOptions, Preview
 from engine.data.limits import require_bytes
 from engine.data.readers import files, weka
-from engine.data.readers.checks import check_columns, without_missing_codes
+from engine.data.readers.checks import check_columns
 from engine.data.readers.delimited import read_delimited
 from engine.data.readers.documents import document_columns
 from engine.data.readers.reading import Reading
@@ -98,7 +98,7 @@ def _text_columns(data: bytes, reading: Reading) -> list[Column]:
 
 
 def _table(columns: list[Column], name: str, reading: Reading) -> Table:
-    columns = without_missing_codes(with_identifiers(columns), reading)
+    columns = with_identifiers(columns)
     check_columns(columns, reading)
     if columns and len(columns[0].values) == 0:
         reading.warn(_("The table has column names but no rows."))

@@ -1,4 +1,4 @@
-"""Points out what looks wrong in typed columns, and finds the numbers that stand for “missing”."""
+"""Points out what looks wrong in typed columns, and changes nothing."""
 
 import re
 from collections import defaultdict
@@ -15,36 +15,17 @@ from engine.text import _, listing
 
 LOW_CODES = (-9, -99, -200, -888, -999, -9999, -99999, -999999, -99.9, -99.99, -999.9, -999.99, -9999.9)
 HIGH_CODES = (99, 999, 9999, 99999, 999999, 9999999, 999.9, 9999.9)
-LEAST_COLUMNS_WITH_CODE = 3
 MOST_COMPARED_LEVELS = 200
 DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|day|born|birthday|dob|datum)(?![a-z]))|[a-z]Date|日期|生日")
 
 
-def without_missing_codes(columns: Sequence[Column], reading: Reading) -> list[Column]:
-    """A code that stands apart in several columns is no measurement. In fewer, the user is asked."""
+def check_columns(columns: Sequence[Column], reading: Reading) -> None:
     suspects = defaultdict(list)
     for column in columns:
         if column.is_numeric and column.role != "label":
             for code in _missing_codes(column):
-                suspects[code].append(column.name)
-    named = {column.name: column for column in columns}
-    for code, names in suspects.items():
-        text = number_text(code)
-        if text in reading.options.keep:
-            continue
-        if len(names) >= LEAST_COLUMNS_WITH_CODE and code in LOW_CODES:
-            for old in map(named.__getitem__, names):
-                values = np.where(old.values == code, np.nan, old.values)
-                named[old.name] = Column.of_numbers(old.name, values, old.role)
-            reading.warn(
-                _(
-                    "{code} lies far from the other values of {names}, so it was read as missing.",
-                    code=text,
-                    names=quoted_list(names),
-                ),
-                Fix(_("Keep {code} as a value", code=text), {"keep": [*reading.options.keep, text]}),
-            )
-            continue
+                suspects[number_text(code)].append(column.name)
+    for text, names in suspects.items():
         reading.warn(
             _(
                 "{code} lies far from the other values of {names}. It may be a code for “missing”.",
@@ -53,10 +34,6 @@ def without_missing_codes(columns: Sequence[Column], reading: Reading) -> list[C
             ),
             Fix(_("Treat {code} as missing", code=text), {"missing": [*reading.options.missing, text]}),
         )
-    return list(named.values())
-
-
-def check_columns(columns: Sequence[Column], reading: Reading) -> None:
     if serials := [column.name for column in columns if _may_be_day_numbers(column)]:
         reading.warn(
             _(

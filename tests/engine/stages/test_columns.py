@@ -35,13 +35,12 @@ def test_a_table_without_features_says_why(frame):
         engine.run("regression", frame[["age_years"]])
 
 
-def test_a_code_that_stands_apart_in_three_columns_is_missing_unless_kept(tmp_path):
+def test_a_code_in_many_columns_is_still_only_offered(tmp_path):
     path = tmp_path / "air.csv"
     path.write_text("a,b,c,d\n1.5,2,7,-190\n-200,-200,-200,-200\n3.5,4,9,-230\n2.5,6,8,-210\n")
     table = engine.load(path)
-    assert [each.missing_count for each in table.columns] == [1, 1, 1, 0]
-    kept = engine.load(path, **table.notices[0].fix.changes)
-    assert kept["a"].values[1] == -200 and not kept.notices
+    assert [each.missing_count for each in table.columns] == [0, 0, 0, 0]
+    assert engine.load(path, **table.notices[0].fix.changes)["a"].missing_count == 1
 
 
 def test_the_default_eps_parts_clusters_that_the_knee_bridges():
