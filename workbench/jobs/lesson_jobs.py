@@ -24,6 +24,8 @@ from workbench.jobs.process import current_job, explained
 GRACE_SECONDS = 0.15  # during a drag, a job this short is finished and shown
 FIRST_DRAFT_SECONDS = 0.05
 DRAFT_SECONDS = 0.15
+PROBE_SECONDS = 0.01
+MOST_PROBED_ROWS = 5000
 
 CACHE = Cache()
 
@@ -175,7 +177,7 @@ def picture(request: Request) -> Picture:
     return _Painter(request).paint()
 
 
-def details(request: Request, sheet_title: str) -> Details:
+def details(request: Request, sheet_title: str, hidden: list[str]) -> Details:
     job = current_job()
     run = run_of(request.setup, cache=CACHE, selection=request.selection, watcher=job.checkpoint)
     lesson, found = run.lesson, Details()
@@ -207,4 +209,22 @@ def details(request: Request, sheet_title: str) -> Details:
     except InputError as error:
         refusals.append(Notice(error.message, warning=True, fix=error.fix))
     found.notices = [*run.notices, *refusals]
+    if len(run.table or ()) <= MOST_PROBED_ROWS:
+        job.send(replace(found, rows=[]))
+        found.applying = {title: _applies(shown, title) for title in hidden}
     return found
+
+
+def _applies(run: Run, title: str) -> bool:
+    """Whether a plot that is not on show should be offered. One that takes a while to tell is."""
+    job, began = current_job(), current_job().seconds
+
+    def watch(_done: float | None, _draft: object) -> None:
+        job.checkpoint(None)
+        if job.seconds > began + PROBE_SECONDS:
+            raise TimeoutError
+
+    try:
+        return replace(run, watcher=watch, heard={}).compute(run.lesson.plots[title]) is not None
+    except (InputError, TimeoutError):
+        return True

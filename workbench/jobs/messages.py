@@ -80,3 +80,4 @@ class Details:
     sheet: Sheet | None = None
     rows: list[Column] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    applying: dict[str, bool] = field(default_factory=dict)  # for the plots that are not on show

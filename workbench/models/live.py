@@ -232,12 +232,14 @@ class Live(QObject):
         self._carry_on()
 
     def _start_details(self) -> None:
+        assert self.picture
         function = "workbench.jobs.lesson_jobs:details"
         self._task = self.worker.start(
             _("Computing"),
             function,
             self._request(),
             self._sheet_title,
+            [title for title in self.picture.outline.plots if title not in self.picture.titles],
             done=self._finish_details,
             item=self._take_details,
             failed=self._fail,
@@ -253,5 +255,9 @@ class Live(QObject):
     def _finish_details(self, details: Details) -> None:
         if not self._wanted:
             self.document.set_results(details.rows)
+            absent = frozenset(title for title, applies in details.applying.items() if not applies)
+            if self.picture and details.applying and absent != self.picture.absent:
+                self.picture.absent = absent
+                self.picture_changed.emit()
         self._take_details(details)
         self._carry_on()

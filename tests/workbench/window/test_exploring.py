@@ -261,3 +261,10 @@ def test_the_layout_can_be_reset(person):
     person.type_into(QApplication.activePopupWidget().search, "reset layout")
     assert docks["notes"].isVisible() and not docks["data"].isFloating()
     assert person.window.size().toTuple() == (1280, 720)
+
+
+def test_only_plots_that_apply_are_offered(person):
+    person.choose_lesson("outliers-knn")
+    run = engine.run("outliers-knn").run
+    applying = [title for title, plot in run.lesson.plots.items() if run.compute(plot)]
+    assert list(person.window.stage.chips.chips) == applying != list(run.lesson.plots)
