@@ -19,7 +19,7 @@ from engine.stages.neighbours import MOST_ROWS, short
 from engine.stages.outliers import SCORING, Scoring, Verdict, cutoff_kind
 from engine.stages.outliers.plots import EVIDENCE_PLOTS, field, ranked, score_map
 from engine.stages.outliers.report import OUTLIER_SHEETS, label_facts, outlier_facts, outlier_rows
-from engine.stages.prepare import Prepared, class_column, refuse_above
+from engine.stages.prepare import Prepared, Scale, class_column, points, refuse_above
 from engine.text import _
 from engine.views import Axis, Bars, Fact, Groups, LineHandle, Mark, Plot, Points, Timeline, Worked
 from engine.views.neighbourhoods import dot_size, keeps_distances, rings, spokes
@@ -44,14 +44,14 @@ MOST_SPOKES = 300
 MOST_SUGGESTED = 64
 
 
-def row_count(points: Prepared) -> int:
-    """Asked for before the clustering, so that too many rows are refused at once."""
-    refuse_above(MOST_ROWS, len(points))
-    return len(points)
+def few_points(features: tuple[Column, ...], used_rows: Ints, *, scale: Scale = "standard") -> Prepared:
+    """Too many rows are refused before anything clusters them."""
+    refuse_above(MOST_ROWS, len(used_rows))
+    return points(features, used_rows, scale=scale)
 
 
-def small(row_count: int, clustering: Clustering, *, small: Annotated[int | None, SMALL] = None) -> int:
-    return small or row_count // (2 * clustering.count)
+def small(points: Prepared, clustering: Clustering, *, small: Annotated[int | None, SMALL] = None) -> int:
+    return small or len(points) // (2 * clustering.count)
 
 
 def candidates(small: int, clustering: Clustering) -> Bools:
@@ -207,7 +207,7 @@ LESSON = Lesson(
     stages=[
         *SCORING,
         *KMEANS,
-        row_count,
+        ("points", few_points),
         small,
         candidates,
         anchors,
