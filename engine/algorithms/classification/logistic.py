@@ -64,14 +64,19 @@ class Objective:
         """The penalised loss, and the probability that each row of weights gives each row of data."""
         scores = weights @ self.design
         top = np.maximum(scores[0], 0) if len(scores) == 1 else scores.max(axis=0)
-        shares = np.exp(scores - top)
+        agreement = np.vdot(scores, self.truth)
+        shares = np.exp(np.subtract(scores, top, out=scores), out=scores)
         total = shares[0] + np.exp(-top) if len(scores) == 1 else shares.sum(axis=0)
-        loss = (np.log(total).sum() + top.sum() - np.vdot(scores, self.truth)) / len(top)
-        return float(loss + (self.l1 * np.abs(weights) + self.l2 * weights**2).sum()), shares / total
+        loss = (np.log(total).sum() + top.sum() - agreement) / len(top)
+        shares /= total
+        return float(loss + (self.l1 * np.abs(weights) + self.l2 * weights**2).sum()), shares
 
     def gradient(self, weights: Floats, fitted: Floats) -> Floats:
         """Of all but the l1 term."""
-        return (fitted - self.truth) @ self.design.T / fitted.shape[1] + 2 * self.l2 * weights
+        n = fitted.shape[1]
+        blocks = (np.s_[:, start : start + BLOCK_ROWS] for start in range(0, n, BLOCK_ROWS))
+        parts = [(fitted[block] - self.truth[block]) @ self.design[block].T for block in blocks]
+        return np.sum(parts, axis=0) / n + 2 * self.l2 * weights
 
     def hessian(self, fitted: Floats) -> Floats:
         count, (width, n) = len(fitted), self.design.shape

@@ -89,6 +89,11 @@ def test_silhouettes_are_scikit_learns(name, theirs):
     np.testing.assert_allclose(silhouettes(x, labels, Distance(name)), expected, atol=1e-9)
 
 
+def test_silhouettes_of_many_small_clusters_beside_a_large_one():
+    x, labels = normal(2400, 3), np.random.default_rng(1).integers(1000, size=2400).clip(0, 600)
+    np.testing.assert_allclose(silhouettes(x, labels, Distance()), silhouette_samples(x, labels), atol=1e-9)
+
+
 @given(st.lists(st.tuples(st.integers(-1, 3), st.integers(0, 2)), min_size=1, max_size=30))
 def test_adjusted_rand_is_scikit_learns(pairs):
     first, second = np.array(pairs).T
