@@ -53,10 +53,6 @@ class Distance:
     def from_norm(self, norm: Floats) -> Floats:
         return norm**2 if self.is_angular else norm
 
-    def to_norm(self, distance: float) -> float:
-        """The radius among embedded points that a distance stands for."""
-        return distance**0.5 if self.is_angular else distance
-
     def paired(self, a: Floats, b: Floats) -> Floats:
         """(n,): from each row of a (n, d) to the same row of b, or to its only row."""
         return self.from_norm(np.linalg.norm(self.embed(a) - self.embed(b), self.order, axis=1))

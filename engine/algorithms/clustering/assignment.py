@@ -36,8 +36,9 @@ class Assignment:
         self.labels = np.full(n, k, np.int32)  # every row starts in an extra cluster, at distance 0
         self._margins, self._drift = np.zeros(n), np.zeros(k + 1)
         self._centres = np.zeros((k, -(-d // 4) * 4))
-        cuts = np.linspace(0, n, min(max(n // ROWS_PER_THREAD, 1), 4) + 1).astype(int).tolist()
-        self._sums = np.zeros((len(cuts) - 1, k + 1, d + 1))
+        count = min(max(n // ROWS_PER_THREAD, 1), 4)
+        cuts = [n * part // count for part in range(count + 1)]
+        self._sums = np.zeros((count, k + 1, d + 1))
         height = self._centres.shape[1] + k + 4
         self._parts = [
             (start, stop, sums, _aligned_zeros(height, BATCH + 8), np.empty(stop - start, np.uint32))

@@ -10,8 +10,13 @@ from engine.arrays import Floats
 
 def best_for_each_k(x: Floats, most: int, restarts: int, seed: int) -> Iterator[tuple[float, list[Descent]]]:
     """Every 50 ms, the share done and the best run for each k from 1 that has begun."""
-    plan = [(k, restart) for k in range(1, most + 1) for restart in range(restarts if k > 1 else 1)]
-    starts = [starting_centres(x, k, "kmeans++", (seed, restart)) for k, restart in plan]
+    # k-means++ adds one centre at a time, so the start for the largest k holds those for all the others.
+    drawn: list[list[Floats]] = [[] for _ in range(restarts)]
+    for restart, centres in enumerate(drawn):
+        for centre in starting_centres(x, most, "kmeans++", (seed, restart)):
+            centres.append(centre)
+            yield 0.0, []
+    starts = [iter(centres[:k]) for k in range(1, most + 1) for centres in (drawn if k > 1 else drawn[:1])]
     for done, runs in descend(x, starts):
         groups = [runs[:1], *(runs[first : first + restarts] for first in range(1, len(runs), restarts))]
         begun = next((index for index, group in enumerate(groups) if not group[0].moved), most)

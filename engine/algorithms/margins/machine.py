@@ -20,6 +20,8 @@ class Kernel:
     degree: int = 3
 
     def between(self, a: Floats, b: Floats) -> Floats:
+        if self.name == "rbf":  # far from the origin, the squares below would swamp the distances
+            a, b = a - b[:1], b - b[:1]
         products = a @ b.T
         if self.name == "linear":
             return products
@@ -104,8 +106,10 @@ def solve(x: Floats, y: Ints, kernel: Kernel, strength: float) -> Machine:
         coef0=1.0,
         max_iter=max(FEWEST_ITERATIONS, 100 * len(y)),
     )
+    # LIBSVM's kernel values have single precision. Only the polynomial kernel cares where the origin is.
+    centre = x.mean(axis=0) * (kernel.name != "polynomial")
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        solver.fit(x, y)
+        solver.fit(x - centre, y)
     # LIBSVM keeps, for each support vector, a coefficient against each other class.
     pairs = np.array(list(combinations(range(len(solver.classes_)), 2)))
     own = np.searchsorted(solver.classes_, y[solver.support_])
@@ -114,5 +118,7 @@ def solve(x: Floats, y: Ints, kernel: Kernel, strength: float) -> Machine:
         pulls[own == first, duel] = -np.abs(solver.dual_coef_[second - 1, own == first])
         pulls[own == second, duel] = np.abs(solver.dual_coef_[first, own == second])
     offsets = solver.intercept_ if len(pairs) == 1 else -solver.intercept_
-    vectors, converged = solver.support_vectors_, solver.fit_status_ == 0
+    vectors, converged = x[solver.support_], solver.fit_status_ == 0
+    if kernel.name == "linear":
+        offsets = offsets - centre @ (vectors.T @ pulls)
     return Machine(kernel, solver.classes_[pairs], cost, solver.support_, vectors, pulls, offsets, converged)
