@@ -134,6 +134,7 @@ class Shell(QObject):
         if not (layout or self._size) and (screen.width() <= size[0] or screen.height() <= size[1]):
             window.setWindowState(Qt.WindowState.WindowMaximized)
         window.show()
+        window.docks.lift_floating()
         return window
 
     def _prefer(self, name: str, value: str) -> None:

@@ -1,19 +1,40 @@
 """The panels' places round the plots."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from engine.text import _
 from workbench.language import tr
-from workbench.widgets import STRETCH, column, icon_button, make
+from workbench.widgets import STRETCH, column, icon_button, label, make, row
 
 Area, Feature = Qt.DockWidgetArea, QDockWidget.DockWidgetFeature
 BELOW = ("results", "data", "sweep", "scenes")
 LEAST_WIDTHS = {"lectures": 130, "parameters": 260, "notes": 200}
+FRAME = 3  # pixels round a floating panel, to resize it by
 PARAMETERS_SHARE = 0.72  # at most, of the column that they share with the notes
 OWN_SPLIT = "own_split"  # a preference: the user has dragged the line between those two
+
+
+class Dock(QDockWidget):
+    """Qt draws no frame round a floating dock that has its own title bar."""
+
+    def __init__(self, title: str, window: QMainWindow, name: str) -> None:
+        super().__init__(title, window)
+        self.setObjectName(name)
+        self.topLevelChanged.connect(self._leave_room_for_frame)
+
+    def _leave_room_for_frame(self, is_floating: bool) -> None:
+        self.setContentsMargins(*[FRAME * is_floating] * 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isFloating():
+            with QPainter(self) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
 
 class Docks(QObject):
@@ -41,19 +62,27 @@ class Docks(QObject):
         window.installEventFilter(self)
 
     def _dock(self, name: str, panel: QWidget) -> QDockWidget:
-        dock = make(QDockWidget, tr(self.titles[name]), self.window, objectName=name)
-        dock.setWidget(panel)
+        dock = Dock(tr(self.titles[name]), self.window, name)
         panel.setMinimumWidth(LEAST_WIDTHS.get(name, 320))
+        dock.setWidget(panel)
+        grip = make(QWidget, cursor=Qt.CursorShape.SizeAllCursor)
+        close = icon_button("close", _("Close"), dock.close, 12)
+        floater = icon_button("dock-window", _("Float or dock"), partial(self._float_or_dock, dock), 12)
         if name in BELOW:  # its tab names it, so a grip at the side does for a title bar
-            grip = make(QWidget, cursor=Qt.CursorShape.SizeAllCursor)
-            close = icon_button("close", _("Close"), dock.close, 12)
-            floater = icon_button(
-                "dock-window", _("Float or dock"), lambda: dock.setFloating(not dock.isFloating()), 12
-            )
             grip.setLayout(column(close, floater, STRETCH, spacing=0))
             dock.setFeatures(dock.features() | Feature.DockWidgetVerticalTitleBar)
-            dock.setTitleBarWidget(grip)
+        else:
+            title = row(label(self.titles[name], "muted"), STRETCH, floater, close, spacing=0)
+            title.setContentsMargins(8, 1, 2, 1)
+            grip.setLayout(title)
+        dock.setTitleBarWidget(grip)
         return dock
+
+    def _float_or_dock(self, dock: QDockWidget) -> None:
+        dock.setFloating(not dock.isFloating())
+        if dock.isFloating():  # where it was, it would hide the other tabs' panels and seem to be one of them
+            dock.resize(self.window.size() / 2)
+            dock.move(self.window.geometry().center() - dock.rect().center())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The window itself hears the mouse on the lines between docks."""
@@ -66,6 +95,13 @@ class Docks(QObject):
         elif event.type() == QEvent.Type.Resize:
             self._fitting.start()
         return False
+
+    def lift_floating(self) -> None:
+        """Those restored before the window was shown belong to no window yet, and would lie behind it."""
+        for dock in self.named.values():
+            if dock.isFloating() and dock.isVisible():
+                dock.hide()
+                dock.show()
 
     def fit_parameters(self, height: int) -> None:
         """Give the parameters the height that they need, and the notes the rest."""

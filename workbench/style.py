@@ -60,8 +60,6 @@ def style_sheet(theme: Theme) -> str:
     wash, edge = tint(theme, theme.accent, 0.12), tint(theme, theme.muted, 0.4)
     return f"""
 QMainWindow::separator {{ background: {theme.faint}; width: 1px; height: 1px; margin: 1px; }}
-QDockWidget {{ color: {theme.muted}; }}
-QDockWidget::title {{ background: {theme.window}; padding: 4px 8px; }}
 QTreeView, QTableView, QListView, QTextBrowser, QScrollArea {{ border: none; }}
 QTreeView::item {{ padding: 2px 0; }}
 QHeaderView::section {{ background: {theme.window}; border: none; padding: 2px 6px;
@@ -75,6 +73,8 @@ QToolButton:focus {{ border-color: {theme.accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton[look="chip"] {{ padding: 2px 7px; border-radius: 9px; color: {theme.muted}; }}
 QToolButton[look="chip"]:checked {{ color: {theme.accent}; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
+    border: 1px solid {theme.muted}; border-radius: 2px; background: {theme.paper}; }}
 QSlider {{ min-height: 16px; }}
 QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {theme.faint}; }}
 QSlider::sub-page:horizontal {{ border-radius: 2px; background: {theme.accent}; }}
@@ -104,9 +104,9 @@ QFrame[look="note"] {{ background: {wash}; }}
 """
 
 
-def presenting_style_sheet(theme: Theme) -> str:
-    """Laid over the stage's usual one."""
-    size = round(11.5 * theme.scale)
+def presenting_style_sheet(theme: Theme, screen_height: int) -> str:
+    """Laid over the stage's usual one. Type grows with the screen, as that of the plots does."""
+    size = round(11.5 * theme.scale * min(max(screen_height / 720, 0.9), 1.4))
     return f"""
 * {{ font-size: {size}px; }}
 QLabel[look="heading"] {{ font-size: {round(1.2 * size)}px; color: {theme.accent}; }}

@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
         self.is_replaced = False
         self.is_unattended = False  # it keeps its size when presenting, for screenshots
         self._before_presenting: tuple[QByteArray, QByteArray] | None = None
+        self._at_close: tuple[QByteArray, QByteArray] | None = None
         self.setStyleSheet(style_sheet(current_theme()))
         self.resize(*size)
         self.importer, self.exporter = (
@@ -55,7 +56,10 @@ class MainWindow(QMainWindow):
         self.stage, self.status = Stage(workspace), StatusLine(workspace)
         self.lectures, self.parameters = LecturesPanel(self.document), ParametersPanel(workspace)
         self.notes, self.results = NotesPanel(workspace), ResultsPanel(workspace)
-        self.data, self.sweep = DataPanel(self.document, workspace.tasks), SweepPanel(workspace, self.exporter)
+        self.data, self.sweep = (
+            DataPanel(self.document, workspace.tasks),
+            SweepPanel(workspace, self.exporter),
+        )
         self.scenes = ScenesPanel(workspace.scenes)
         self.setCentralWidget(self.stage)
         self.setStatusBar(self.status)
@@ -110,7 +114,7 @@ class MainWindow(QMainWindow):
     @property
     def layout_state(self) -> tuple[QByteArray, QByteArray]:
         """The geometry and the docks, as they are outside presentation mode."""
-        return self._before_presenting or (self.saveGeometry(), self.saveState())
+        return self._at_close or self._before_presenting or (self.saveGeometry(), self.saveState())
 
     # Opening data.
 
@@ -214,7 +218,8 @@ class MainWindow(QMainWindow):
         before = self._before_presenting
         self._before_presenting = None if before else self.layout_state
         scale_theme(1.0 if before else PRESENTING_SCALE)
-        self.stage.setStyleSheet("" if before else presenting_style_sheet(current_theme()))
+        height = self.height() if self.is_unattended else self.screen().size().height()
+        self.stage.setStyleSheet("" if before else presenting_style_sheet(current_theme(), height))
         for bar in (self.menuBar(), self.status):
             bar.setVisible(bool(before))
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
@@ -254,6 +259,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.is_replaced or self.keeper.may_close())
+        if event.isAccepted():
+            self._at_close = self.layout_state  # quitting goes on to close the floating panels
 
 
 def _local_files(data: QMimeData) -> list[str]:

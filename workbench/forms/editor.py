@@ -43,6 +43,9 @@ class Editor(QWidget):
         """In a row of editors, a label stays next to its own control."""
         self.title.hugs = True
 
+    def stack_title(self) -> None:
+        """When presenting, every label stands over its control."""
+
     def show_field(self, field: Field) -> None:
         self.field = field
         self.reset_button.setVisible(self.with_tools and field.value != field.default)

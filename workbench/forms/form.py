@@ -26,11 +26,11 @@ class Form(QWidget):
     reset = Signal(str)
     sweep_wanted = Signal(str)
 
-    def __init__(self, with_tools: bool = True, across: bool = False) -> None:
+    def __init__(self, with_tools: bool = True, across: bool = False, stacked: bool = False) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
-        self._with_tools, self._across = with_tools, across
-        self._box = row(spacing=14) if across else column(spacing=5)
+        self._with_tools, self._across, self._stacked = with_tools, across, stacked
+        self._box = row(spacing=32 if stacked else 14) if across else column(spacing=5)
         self.setLayout(self._box)
 
     def show_fields(self, fields: Sequence[Field], settings: Mapping[str, Any] | None = None) -> None:
@@ -52,7 +52,9 @@ class Form(QWidget):
     def _make(self, field: Field) -> Editor:
         maker = next(EDITORS[cls] for cls in type(field.kind).__mro__ if cls in EDITORS)
         editor = self.editors[field.name] = maker(field, self._with_tools)
-        if self._across:
+        if self._stacked:
+            editor.stack_title()
+        elif self._across:
             editor.hug_title()
         editor.edited.connect(partial(self.edited.emit, field.name))
         editor.reset.connect(partial(self.reset.emit, field.name))

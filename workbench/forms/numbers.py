@@ -48,6 +48,9 @@ class SeedEditor(Entered):
             )
         )
 
+    def stack_title(self) -> None:
+        self.hug_title()
+
     def _roll(self) -> None:
         self.edited.emit(1 + (self.field.value + secrets.randbelow(9998)) % 9999, False)
 
@@ -67,9 +70,6 @@ class NumberEditor(Entered):
         self._position = 0
         top = row(self.title, self.reset_button, self.entry, self.player, *self.tools(), spacing=1)
         self.setLayout(column(top, self.slider, self.complaint, spacing=0))
-
-    def hug_title(self) -> None:
-        """It stands over the start of the slider."""
 
     @property
     def kind(self) -> Number:

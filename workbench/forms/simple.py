@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit
 
 from engine.runtime.fields import Field
 from engine.runtime.parameters import Choice
@@ -34,11 +34,14 @@ class ChoiceEditor(Editor):
         super().__init__(field, with_tools)
         self.combo = Combo(field.kind.label)
         self.combo.activated.connect(self._choose)
-        layout = row(self.title, self.reset_button, self.combo, *self.tools(), spacing=1)
+        layout = self._box = row(self.title, self.reset_button, self.combo, *self.tools(), spacing=1)
         layout.setStretch(0, 5)
         layout.setStretch(2, 6)
         self.title.setMinimumWidth(min(self.fontMetrics().horizontalAdvance(self.title.whole) + 6, 130))
         self.setLayout(layout)
+
+    def stack_title(self) -> None:
+        self._box.setDirection(QBoxLayout.Direction.TopToBottom)
 
     def show_value(self, value: Any) -> None:
         options = options_of(self.field)

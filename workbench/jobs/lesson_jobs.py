@@ -9,7 +9,7 @@ from engine.data.table import Table
 from engine.errors import Fix, InputError, Notice
 from engine.project.comparison import changed_rows_sheet, comparison_sheet, differences, in_live_colours
 from engine.project.running import run_of
-from engine.project.value import Setup
+from engine.project.value import SHARED_PARAMETERS, Setup
 from engine.runtime.cache import Cache
 from engine.runtime.catalogue import find_lesson
 from engine.runtime.fields import fields_of
@@ -80,9 +80,13 @@ class _Painter:
         }
         picture.fields = fields_of(parameters, run.values, run.table)
         picture.titles = self.titles()
-        if request.fresh:
-            self.send()
         try:
+            if request.fresh:
+                # Fewer features are the way out of a long first run, so they can be chosen during it.
+                shared = {name: each for name, each in parameters.items() if name in SHARED_PARAMETERS}
+                answered = fields_of(shared, run.values, run.table, replace(run, heard={}).ask)
+                picture.fields = list({each.name: each for each in (*picture.fields, *answered)}.values())
+                self.send()
             if picture.refusal is None:
                 self.compute(run)
         except Cancelled:

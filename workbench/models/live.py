@@ -144,7 +144,7 @@ class Live(QObject):
         self._task, self._wanted = None, False
         self._rest.stop()
         if self.stale:
-            self.failure = InputError(_("Cancelled. What is shown is not for the current settings."))
+            self.failure = InputError(_("Cancelled before the result was ready."))
             self.picture_changed.emit()
         self.state_changed.emit()
 

@@ -216,6 +216,8 @@ class PlotArea(QWidget):
         if cell is slot.cell and not (self._restoring or moved or recaptioned or (slot.held and not hold)):
             return
         slot.title, slot.cell, slot.held = title, cell, hold
+        if slot.canvas.hasFocus() and not (cell and cell.plot):
+            self.setFocus()
         slot.setCurrentWidget(slot.canvas if cell and cell.plot else slot.placard)
         if cell is None or cell.plot is None:
             refusal = cell.refusal if cell else None
@@ -275,6 +277,8 @@ class PlotArea(QWidget):
         for index, slot in enumerate(self.slots):
             if index < len(self.titles):
                 slot.setGeometry(*places[index])
+            elif slot.canvas.hasFocus():
+                self.setFocus()  # else it would pass to some button, which Space would then press
             slot.setVisible(index < len(self.titles))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

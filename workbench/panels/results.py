@@ -110,7 +110,8 @@ class ResultsPanel(QSplitter):
         whole = tr(self.sheet.sheet_model.sheet.caption)
         room = self._tables.width() - self.tabs.sizeHint().width() - 8
         fits = self.fontMetrics().horizontalAdvance(whole) <= room or not whole
-        self.caption.say(whole * fits if self.live.details_are_current else _("updating…"))
+        is_awaited = not self.live.details_are_current and self.live.failure is None
+        self.caption.say(_("updating…") if is_awaited else whole * fits)
         self.long_caption.setText(whole)
         self.long_caption.setVisible(not fits)
 

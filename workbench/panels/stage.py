@@ -89,7 +89,7 @@ class Stage(QFrame):
         self.title_bar = TitleBar(workspace)
         self.title_bar.tools_button.toggled.connect(self._show_bars)
         self.data_bar.tool_changed.connect(self._follow_tool)
-        self.controls = Form(with_tools=False, across=True)
+        self.controls = Form(with_tools=False, across=True, stacked=True)
         self.controls.setContentsMargins(14, 2, 14, 8)
         workspace.bind(self.controls)
         self._lay_out()
@@ -173,6 +173,8 @@ class Stage(QFrame):
             self._refresh()
 
     def _follow_scene(self) -> None:
+        if self.presenting:
+            self.plots.take_focus()  # so that Space plays
         if not self.live.stale:  # else its caption comes with its picture, and is never over another's
             self._refresh()
 

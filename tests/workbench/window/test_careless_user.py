@@ -35,6 +35,17 @@ def careless_actions(person, dice, survey):
             QTest.qWait(10)
             QTest.mouseRelease(canvas, Qt.LeftButton, pos=end)
 
+    def choose_an_option():
+        editors = [*window.parameters.form.editors.values(), *stage.data_bar.form.editors.values()]
+        combos = [each.combo for each in editors if hasattr(each, "combo") and each.combo.count()]
+        for combo in dice.sample(combos, min(len(combos), 1)):
+            combo.setCurrentIndex(dice.randrange(combo.count()))
+            combo.activated.emit(combo.currentIndex())
+
+    def switch_a_plot():
+        for chip in dice.sample(list(stage.chips.chips.values()), min(len(stage.chips.chips), 1)):
+            chip.click()
+
     def try_a_preset():
         if window.parameters.presets.count():
             window.parameters.presets.activated.emit(dice.randrange(window.parameters.presets.count()))
@@ -53,6 +64,7 @@ def careless_actions(person, dice, survey):
 
     return [
         *[lambda: document.show_lesson(dice.choice(list(TITLES))), move_a_slider, drag_in_a_plot] * 3,
+        *(choose_an_option, choose_an_option, switch_a_plot, stage.plots.maximise_focused),
         *(try_a_preset, upset_a_dock, sweep, use_a_sample, document.undo, document.redo),
         *(
             stage.timeline.toggle,
@@ -102,6 +114,8 @@ def test_quitting_during_a_long_job_leaves_no_process(qtbot, tmp_path):
     document.add_dataset(Dataset(Source("blobs", {"size": 200_000}).table()))
     document.set_parameters({"k": 200, "restarts": 50})
     qtbot.waitUntil(shell.window.status.cancel_button.isVisible, timeout=60_000)
+    qtbot.waitUntil(lambda: "features" in shell.window.stage.data_bar.form.editors, timeout=60_000)
+    assert shell.window.stage.data_bar.form.editors["features"].chosen == ["x", "y"]
     processes = [worker.pid for worker in shell.workspace.workers if worker.pid]
     shell.close()
     assert processes and not any(map(psutil.pid_exists, processes))

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -111,3 +112,34 @@ def test_the_last_lessons_plots_and_controls_set_nothing_in_the_next(person):
     canvas.dragged.emit({"k": 2})
     person.wait()
     assert person.settings == {} and person.live.picture.refusal is None
+
+
+def test_typing_in_a_cell_survives_the_arrival_of_results(person):
+    person.window.type_table()
+    view = person.window.data.view
+    QTest.keyClicks(view, "1")
+    person.wait()
+    person.document.set_results(())
+    editor = view.indexWidget(view.currentIndex())
+    QTest.keyClicks(editor, "25")
+    QTest.keyClick(editor, Qt.Key_Tab)
+    assert list(person.document.table["x"].values) == [125]
+
+
+def test_space_still_plays_after_the_focused_plot_has_gone(person):
+    person.press("F5")
+    list(person.window.stage.plots.shown.values())[-1].setFocus()
+    person.live.look(plots=("Clusters",))
+    person.wait()
+    QTest.keyClick(person.window.focusWidget(), Qt.Key_Space)
+    assert person.window.stage.timeline.is_playing
+
+
+def test_a_floating_panel_is_remembered_though_quitting_closes_it(person, monkeypatch):
+    window, dock = person.window, person.window.docks.named["results"]
+    monkeypatch.setattr(window, "_at_close", None)
+    dock.setFloating(True)
+    window.closeEvent(QCloseEvent())
+    dock.close()
+    window.restoreState(window.layout_state[1])
+    assert dock.isFloating() and dock.isVisible()
