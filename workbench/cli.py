@@ -21,6 +21,12 @@ def assignment(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
+def file_name(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return os.path.expanduser(text)  # a shell leaves the ~ in --rows=~/out.csv
+
+
 def _add_pairs(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
     parser.add_argument(flag, type=assignment, action="append", default=[], metavar="NAME=VALUE", help=help)
 
@@ -39,13 +45,17 @@ def window_parser() -> argparse.ArgumentParser:
         description="Open the Lecture Workbench window.",
         epilog="Without a window: workbench list | describe FILE | run ID [FILE]. Each takes --help.",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a table, a folder of texts or a project")
+    parser.add_argument(
+        "file", nargs="?", type=file_name, metavar="FILE", help="a table, a folder of texts or a project"
+    )
     parser.add_argument("--lesson", metavar="ID", help="the lesson to show; see `workbench list`")
     _add_settings(parser)
     _add_import_options(parser)
     parser.add_argument("--language", choices=LANGUAGES)
     parser.add_argument("--present", action="store_true", help="start in presentation mode")
-    parser.add_argument("--screenshot", metavar="OUT.png", help="save the finished window and exit")
+    parser.add_argument(
+        "--screenshot", type=file_name, metavar="OUT.png", help="save the finished window and exit"
+    )
     return parser
 
 
@@ -55,15 +65,23 @@ def headless_parser() -> argparse.ArgumentParser:
     listing = commands.add_parser("list", description="List the lessons, or one lesson's parameters.")
     listing.add_argument("lesson", nargs="?", metavar="ID")
     describe = commands.add_parser("describe", description="Show how a file is read.")
-    describe.add_argument("file", metavar="FILE")
+    describe.add_argument("file", type=file_name, metavar="FILE")
     run = commands.add_parser("run", description="Run a lesson on a file, or on its example.")
     run.add_argument("lesson", metavar="ID")
-    run.add_argument("file", nargs="?", metavar="FILE", help="a table, a folder of texts or a project")
+    run.add_argument(
+        "file", nargs="?", type=file_name, metavar="FILE", help="a table, a folder of texts or a project"
+    )
     _add_settings(run)
-    run.add_argument("--rows", metavar="OUT.csv", help="the data with its result columns; also .xlsx")
-    run.add_argument("--figure", metavar="OUT.png", help="the plots; also .pdf and .svg")
-    run.add_argument("--save", metavar="OUT.workbench", help="a project to open in the window")
-    run.add_argument("--script", metavar="OUT.py", help="a Python script that gives the same numbers")
+    run.add_argument(
+        "--rows", type=file_name, metavar="OUT.csv", help="the data with its result columns; also .xlsx"
+    )
+    run.add_argument("--figure", type=file_name, metavar="OUT.png", help="the plots; also .pdf and .svg")
+    run.add_argument(
+        "--save", type=file_name, metavar="OUT.workbench", help="a project to open in the window"
+    )
+    run.add_argument(
+        "--script", type=file_name, metavar="OUT.py", help="a Python script that gives the same numbers"
+    )
     for each in (describe, run):
         _add_import_options(each)
     for each in (listing, describe, run):

@@ -121,7 +121,10 @@ def describe(arguments: argparse.Namespace) -> None:
 
 def _project(arguments: argparse.Namespace) -> Project:
     project, options = Project(), dict(arguments.option)
-    if arguments.file and arguments.file.lower().endswith(SUFFIX):
+    is_saved = arguments.file and arguments.file.lower().endswith(SUFFIX)
+    if options and (is_saved or not arguments.file):
+        raise InputError(_("Import options do not apply to a table that has already been read."))
+    if is_saved:
         from engine.project.file import open_project
 
         project = open_project(arguments.file)
@@ -139,6 +142,8 @@ def run_lesson(arguments: argparse.Namespace) -> None:
 
     resolve(find_lesson(arguments.lesson).parameters, dict(arguments.set))  # before a long read
     _protect_input(arguments)
+    if arguments.save and not arguments.save.lower().endswith(SUFFIX):  # it could not be opened again
+        raise InputError(_("A project's name must end in .workbench, unlike “{name}”.", name=arguments.save))
     project = _project(arguments)
     run = run_of(project.setup.with_settings(dict(arguments.set)))
     # Store the clean values, as the form would, rather than what was typed.

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
+
 from engine.data.limits import MOST_ROWS
 from engine.data.table import Table
 from engine.errors import InputError
@@ -55,6 +57,8 @@ class WordList(Words):
     """Words typed with commas between them, or with semicolons if the words hold commas."""
 
     def clean(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
         if isinstance(value, str):
             value = re.split("[;；]" if re.search("[;；]", value) else "[,，]", value)
         words = (str(word).strip() for word in (value if isinstance(value, Iterable) else [value]))

@@ -38,6 +38,12 @@ MISSING_AMONG_VALUES = frozenset(
         ),
     )
 )
+TOTAL = re.compile(
+    r"(?:(?:grand |sub-? ?)?totals?|sum|average|mean|summe|[合总小] *计|平均[值分]?)"
+    r"(?: ?[(（].*[)）])?[:：]?",
+    re.I,
+)
+DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|day|born|birthday|dob|datum)(?![a-z]))|[a-z]Date|日期|生日")
 MOST_EXACT_DIGITS = 15
 # Spreadsheets number the days. These are the numbers from 1927 to 2173, and that of 1 January 1970.
 DAY_NUMBERS = (10_000, 100_000)
@@ -45,7 +51,9 @@ EPOCH_DAY_NUMBER = 25_569
 
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?|[+-]?(?:[iI]nf(?:inity)?|INF)", re.ASCII)
 _CURRENCY = r"US\$|R\$|[$€£¥₹]|USD|EUR|GBP|CNY|RMB|CHF"
-_UNIT = r"%|kg|mg|g|lbs?|km|cm|mm|m|ml|mL|min|ms|°[CF]?|元|万元|岁|分|人|个|次|天|米|厘米|公斤|千克"
+_UNIT = (
+    r"%|kg|mg|g|lbs?|km|cm|mm|m|ml|mL|min|ms|°[CF]?|K|元|[万亿][元人]?|岁|分|人|个|次|天|米|厘米|公斤|千克"
+)
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[+-])?(?:(?P<before>{_CURRENCY}) ?)?(?P<inner>-)?"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d{{1,3}})?)"
@@ -61,6 +69,17 @@ _GROUPED = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _SIGNS = str.maketrans("−–’", "--'")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_HARMLESS = re.compile(r"[+-]|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # a lone sign, or a number
+
+
+def with_guard(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def without_guard(text: str) -> str:
+    return text[1:] if text == with_guard(text[1:]) != text[1:] else text
 
 
 def is_missing_among_values(text: str) -> bool:
@@ -109,11 +128,13 @@ _DATES = [
         r"(?P<first>\d\d)(?P<mark>[-.])(?P<next>\d\d)(?P=mark)(?P<year>\d\d)",
         r"(?P<year>\d{4}) ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号]?)?",
         r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?P<month>[a-z]{3,9})\.?,?[- /]?(?P<year>\d{4}|\d\d)",
-        r"(?P<month>[a-z]{3,9})\.?[- ](?:(?P<day>\d\d?)(?:st|nd|rd|th)?,? )?(?P<year>\d{4})",
+        r"(?P<month>[a-z]{3,9})\.?[- ](?:(?P<day>\d\d?)(?:st|nd|rd|th)?,?[- ])?(?P<year>\d{4})",
         r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
     )
 ]
 CLOCK_TIME = re.compile(r"(?:[01]?\d|2[0-4])(?::\d\d(?::\d\d)?|\.\d\d\.\d\d)(?: ?[AaPp][Mm])?")
+_CHINESE_CLOCK = re.compile(r" ?([上下]午)? ?(\d\d?)[:时点](\d\d?)(?:[:分](\d\d?)秒?|分)?$")
+SHORT_YEAR = re.compile(r"\d\d?[-/. ]\w+[-/. ]\d\d(?: |$)")
 ZONED = re.compile(r":\d\d(?:\.\d+)? ?[+-]\d\d:?\d\d$")
 
 
@@ -130,7 +151,7 @@ def read_date(text: str) -> tuple[float, float]:
         else:
             seconds = (utc - EPOCH).total_seconds()
             return seconds, seconds
-    lowered = text.lower()
+    lowered = text.lower() if text.isascii() else _CHINESE_CLOCK.sub(_western_clock, text.lower())
     for pattern in _DATES:
         if match := pattern.fullmatch(lowered):
             parts = match.groupdict("")
@@ -140,6 +161,11 @@ def read_date(text: str) -> tuple[float, float]:
             seconds = _seconds(parts, parts["month"], parts.get("day") or "1")
             return seconds, seconds
     return nan, nan
+
+
+def _western_clock(match: re.Match[str]) -> str:
+    half, hour, minute, second = match.groups("")
+    return f" {hour}:{minute:0>2}:{second:0>2}" + {"上午": "am", "下午": "pm", "": ""}[half]
 
 
 def _seconds(parts: dict[str, str], month: str, day: str) -> float:

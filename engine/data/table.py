@@ -109,6 +109,13 @@ class Column:
     def missing_count(self) -> int:
         return int(np.count_nonzero(self.missing))
 
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The least and the greatest number; NaN if there is none."""
+        return float(np.fmin.reduce(self.values, initial=np.nan)), float(
+            np.fmax.reduce(self.values, initial=np.nan)
+        )
+
     def has_at_most(self, count: int) -> bool:
         """Whether it holds no more than `count` different values."""
         if self.is_coded and len(self.levels) <= count:

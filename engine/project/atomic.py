@@ -27,7 +27,7 @@ REASONS = {
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A stream to a draft beside `path`, which takes its place once all of it is on the disk."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = Path(os.path.realpath(os.path.expanduser(path)))
     prefix = f".{target.name[:40]}."
     draft = target.parent / f"{prefix}{new_token()[:8]}.saving"
     try:

@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from engine.data.spelling import with_guard
 from engine.data.table import EPOCH, Column, Table
 from engine.errors import InputError
 from engine.project.atomic import replacing
@@ -28,8 +28,6 @@ MOST_EXCEL_ROWS = 1_048_575  # below the headings
 MOST_EXCEL_COLUMNS = 16_384
 MOST_EXCEL_LETTERS = 32_767
 FIRST_EXCEL_DATE = datetime(1900, 3, 1)  # Excel counts a 29 February 1900, and knows nothing before that year
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-HARMLESS = re.compile(r"[+-]|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # a lone sign, or a number
 
 
 @dataclass(frozen=True)
@@ -73,11 +71,6 @@ def clipboard_text(rows: Iterable[Iterable[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(_csv_text, row) for row in rows)
     return text.getvalue()
-
-
-def pasted_text(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
-    return cell[1:] if cell == _csv_text(cell[1:]) else cell
 
 
 def _column_cells(column: Column, language: str) -> Callable[[slice], list[Cell]]:
@@ -124,9 +117,7 @@ def _plain_text(cell: Cell) -> str:
 
 
 def _csv_text(cell: Cell) -> str:
-    if isinstance(cell, str) and FORMULA.match(cell) and not HARMLESS.fullmatch(cell):
-        return f"'{cell}"
-    return _plain_text(cell)
+    return with_guard(cell) if isinstance(cell, str) else _plain_text(cell)
 
 
 def _write_csv(grid: Grid, stream: BinaryIO) -> None:

@@ -205,6 +205,7 @@ class Nested(Kind):
         if not self.many:
             return self._clean_one(value)
         items = value.split(",") if isinstance(value, str) else value
+        items = items.tolist() if isinstance(items, np.ndarray) else items
         if not isinstance(items, Sequence) or not items:
             raise self.refuse(value, _("a list of at least one"))
         return [self._clean_one(item) for item in items]
@@ -259,7 +260,7 @@ def declared(function: Callable[..., Any]) -> dict[str, Parameter]:
 def resolve(parameters: Mapping[str, Parameter], settings: Mapping[str, Any]) -> dict[str, Any]:
     """A clean value for every parameter. A name like "learner.k" or "learners.0.k" reaches inside one."""
     for name in settings:
-        if name.partition(".")[0] not in parameters:
+        if str(name).partition(".")[0] not in parameters:
             names = listing(parameters, most=40)
             raise InputError(
                 _("There is no parameter “{name}”. The parameters are {names}.", name=name, names=names)

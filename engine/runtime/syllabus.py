@@ -97,7 +97,7 @@ TITLES = {name: title for lecture in LECTURES for name, title in lecture.lessons
 
 
 def require_lesson(name: str) -> None:
-    if name not in TITLES:
+    if not isinstance(name, str) or name not in TITLES:
         names = listing(TITLES, most=len(TITLES))
         raise InputError(_("There is no lesson “{name}”. The lessons are {names}.", name=name, names=names))
 

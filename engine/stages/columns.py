@@ -35,8 +35,16 @@ def default_target(table: Table) -> str:
         for column in (candidates[-1], candidates[0])
         if (column.is_categorical or column.is_numeric) and not column.missing_count
         if most >= 2 and column.has_at_most(most) and not column.has_at_most(1)
+        if column.is_categorical or _numbers_classes(column)
     ]
     return min(ends, key=lambda column: column.is_numeric).name if ends else NO_TARGET
+
+
+def _numbers_classes(column: Column) -> bool:
+    """Classes are numbered 0, 1, 2 or the like, unlike a measurement that happens to take few values."""
+    values = column.values
+    is_close = values.max() <= values.min() + MOST_DEFAULT_CLASSES
+    return column.has_at_most(2) or bool(is_close and (values == values.round()).all())
 
 
 def target_options(table: Table) -> dict[str, str]:

@@ -96,3 +96,10 @@ def test_a_screenshot_needs_no_display_and_a_refusal_gives_none(plants, tmp_path
 def test_the_window_loads_no_heavy_library():
     code = "import sys, workbench.app; print({'pandas', 'scipy', 'numba', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_arguments_that_would_do_nothing_are_refused(tmp_path):
+    assert main(["run", "kmeans", "--option", "missing=1"]) == 2
+    assert main(["run", "kmeans", "--save", str(tmp_path / "no-suffix")]) == 2
+    with pytest.raises(SystemExit, match="2"):
+        main(["run", "kmeans", "--rows", ""])

@@ -14,6 +14,7 @@ from PySide6.QtSvg import QSvgRenderer
 from engine.text import _
 from engine.views import Plot, Sheet, Viewport, Worked, figure
 from engine.views.marks import Values
+from engine.views.results import column_digits
 from workbench import typeset
 from workbench.language import language, tr
 from workbench.plots.figure import SCREEN_DPI, figure_image
@@ -71,8 +72,8 @@ def _png_address(image: QImage) -> str:
     return _address("png", bytes(buffer.data().data()))
 
 
-def _cell(value: Any) -> str:
-    text = tr(figure(value))
+def _cell(value: Any, digits: int) -> str:
+    text = tr(figure(value, digits))
     return text if len(text) <= MOST_LETTERS else text[:MOST_LETTERS] + "…"
 
 
@@ -83,7 +84,8 @@ class _TableColumn(NamedTuple):
     @classmethod
     def of(cls, heading: str, values: Values) -> "_TableColumn":
         side = "left" if all(isinstance(value, str) for value in values) else "right"
-        return cls([_cell(value) for value in (heading, *values)], side)
+        digits = column_digits(values)
+        return cls([_cell(value, digits) for value in (heading, *values)], side)
 
     @property
     def least_width(self) -> float:

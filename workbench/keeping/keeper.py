@@ -1,5 +1,6 @@
 """The project's file: new, open, save, the question before closing, and recovery after a crash."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -69,7 +70,7 @@ class Keeper(QObject):
 
     def open(self, path: str | Path) -> None:
         """The open work stays until the file has been read in full."""
-        file = Path(path).expanduser().absolute()
+        file = Path(os.path.expanduser(path)).absolute()
 
         def show(project: Project) -> None:
             self._begin(project, file)

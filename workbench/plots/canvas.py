@@ -144,11 +144,6 @@ class PlotCanvas(QWidget):
     def to_pixel(self, x: float, y: float) -> QPoint:
         return self.arrangement.frame.point(x, y).toPoint()
 
-    def dispose(self) -> None:
-        self._gesture = self._backing = None
-        self.close()
-        self.deleteLater()
-
     # What gestures use.
 
     @property

@@ -44,7 +44,9 @@ def read(source: Any, /, **options: Any) -> Table:
     """A file, a folder of documents or a DataFrame. `ImportOptions` lists the options."""
     reading = Reading(ImportOptions.of(options))
     if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source).expanduser(), reading)
+        if not (name := os.path.expanduser(source)) or "\0" in name:  # "" would be the current folder
+            raise InputError(_("There is no file “{path}”.", path=name))
+        return _read_path(Path(name), reading)
     from engine.data.readers.dataframes import frame_columns
 
     return _table(frame_columns(source, reading), "DataFrame", reading)

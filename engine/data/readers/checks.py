@@ -8,15 +8,16 @@ from unicodedata import normalize
 import numpy as np
 
 from engine.data.readers.reading import Reading, quoted_list
-from engine.data.spelling import DAY_NUMBERS
+from engine.data.spelling import DATE_NAME, DAY_NUMBERS, TOTAL
 from engine.data.table import Column, number_text
 from engine.errors import Fix
 from engine.text import _, listing
 
 LOW_CODES = (-9, -99, -200, -888, -999, -9999, -99999, -999999, -99.9, -99.99, -999.9, -999.99, -9999.9)
 HIGH_CODES = (99, 999, 9999, 99999, 999999, 9999999, 999.9, 9999.9)
+SUM = re.compile("total|计", re.I)
 MOST_COMPARED_LEVELS = 200
-DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|day|born|birthday|dob|datum)(?![a-z]))|[a-z]Date|日期|生日")
+MOST_SUMMED_ROWS = 20_000  # totals are found in reports, which are short
 
 
 def check_columns(columns: Sequence[Column], reading: Reading) -> None:
@@ -47,6 +48,46 @@ def check_columns(columns: Sequence[Column], reading: Reading) -> None:
                 "These look alike, but count as different categories: {values}.",
                 values=listing(twins, 3),
             )
+        )
+    if empty := [column.name for column in columns if "sheet" in reading.found and _is_empty(column)]:
+        reading.warn(
+            _(
+                "These columns are empty: {names}. If they hold formulas, save the file in Excel first.",
+                names=quoted_list(empty),
+            )
+        )
+    _mention_totals(columns, reading)
+
+
+def _is_empty(column: Column) -> bool:
+    return column.missing_count == len(column.values) > 0
+
+
+def _mention_totals(columns: Sequence[Column], reading: Reading) -> None:
+    """Rows that are called a total, and a first or last row that is the sum of the others."""
+    numbers = [column.values for column in columns if column.is_numeric and column.role != "label"]
+    if not numbers or not 4 <= (count := len(numbers[0])) <= MOST_SUMMED_ROWS:
+        return
+    table = np.array(numbers)
+    table = np.where(np.abs(table) < 1e100, table, 0)
+    ends = table[:, [0, -1]]
+    sums = (np.isclose(2 * ends, table.sum(axis=1, keepdims=True), rtol=1e-4, atol=0) & (ends != 0)).sum(
+        axis=0
+    )
+    is_total = np.zeros(count, bool)
+    is_total[[0, -1]] = (sums >= 2) & (2 * sums > len(numbers))
+    for column in columns[:2]:
+        # "Average" inside a table is more often a grade.
+        named = [at for at, level in enumerate(column.levels) if SUM.search(level) and TOTAL.fullmatch(level)]
+        is_total |= np.isin(column.values, named)
+    if rows := (np.flatnonzero(is_total) + 1).tolist():
+        skip = Fix(_("Skip the last row"), {"footer": reading.found.get("footer", 0) + 1})
+        reading.warn(
+            _(
+                "These rows look like totals of others. If so, delete them: {rows}.",
+                rows=listing(list(map(str, rows))),
+            ),
+            skip if rows == [count] and "footer" in reading.found else None,
         )
 
 

@@ -1,6 +1,7 @@
 """A pandas DataFrame as typed columns. What its dtypes declare is kept."""
 
 from dataclasses import replace
+from io import IOBase
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,13 @@ from engine.text import _
 
 
 def frame_columns(source: Any, reading: Reading) -> list[Column]:
+    refusal = InputError(_("Give a path or a DataFrame, not {kind}.", kind=type(source).__name__))
+    if source is None or isinstance(source, IOBase):  # pandas would make a column of an open file's lines
+        raise refusal
     try:
         frame = pd.DataFrame(source)
-    except (ValueError, TypeError):
-        raise InputError(
-            _("Give a file, a folder or a DataFrame, not {kind}.", kind=type(source).__name__)
-        ) from None
+    except (ValueError, TypeError, OverflowError):
+        raise refusal from None
     require_size(*frame.shape)
     has_labels = any(frame.index.names) or frame.index.dtype.kind not in "iu"
     labels = frame.index.nlevels if has_labels and len(frame) else 0
@@ -62,5 +64,6 @@ def _column(name: str, series: pd.Series, typist: Typist) -> Column | Untyped:
         raise InputError(
             _("“{name}” holds lists or other collections, not single values.", name=name)
         ) from None
-    cells = Cells.of_values([*distinct.tolist(), None])
+    values = [str(each) if type(each) is int else each for each in distinct.tolist()]  # long codes stay exact
+    cells = Cells.of_values([*values, None])
     return Untyped(name, Cells(cells.codes[codes], cells.strings, cells.numbers[codes]))

@@ -18,12 +18,13 @@ from engine.data.import_options import SEPARATORS
 from engine.data.limits import require_size
 from engine.data.readers.grid import Cells, Grid
 from engine.data.readers.reading import Reading
-from engine.data.readers.separators import find_separator
+from engine.data.readers.separators import find_separator, retyped
 from engine.errors import Fix, InputError
 from engine.runtime.reporting import checkpoint
 from engine.text import _
 
 SHORT_FILE_BYTES = 1 << 19
+TYPED_FILE_BYTES = 1 << 17
 EDGE_BYTES = 1 << 14
 BLOCK_BYTES = 1 << 22
 BLOCK_BYTES_PER_COLUMN = 8000  # each column of each block has a fixed cost
@@ -51,7 +52,14 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
         data = data[declared.end() - 1 :]
         name = name or next(each for each, mark in SEPARATORS.items() if mark == declared[1].decode())
     head = data[: _line_end(data, SHORT_FILE_BYTES)]
-    name = name or find_separator(head.decode())
+    if not name:
+        name = find_separator(head.decode())
+        if len(data) <= TYPED_FILE_BYTES and (even := retyped(data.decode(), name)):
+            reading.inform(
+                _("The cells are separated unevenly, and were lined up with the first row."),
+                Fix(_("Keep them as written"), {"separator": name}),
+            )
+            data, name = even.encode(), "tab"
     separator = SEPARATORS[name] or NO_SEPARATOR
     reading.found.update(separator=name, quotes=reading.options.quotes)
     escaped = re.search(rb'\\"[^,;\t|\n"]', head) and b'""' not in head

@@ -52,7 +52,7 @@ class Header:
     columns: list[Declaration]
 
 
-def find_header(grid: Grid, given: int | None) -> Header | None:
+def find_declarations(grid: Grid, given: int | None) -> Header | None:
     """The grid's header, if it is of this kind. `given` is the row of the names, counted from 1."""
     used = np.flatnonzero(grid.filled[:100])[: MOST_TITLE_ROWS + 3].tolist()
     for at, (names, types) in enumerate(pairwise(used)):

@@ -13,7 +13,7 @@ from engine.data.table import Column
 MOST_FEATURE_LEVELS = 50
 FEWEST_NUMBERED_ROWS = 5
 IDENTIFIER = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uuid|zip|zipcode|postcode|phone)$|^id[\W_]|^unnamed: 0$)|[a-z]I[Dd]$"
+    r"(?i:(?:^|[\W_])(?:id|identifier|uuid|zip|zipcode|postcode|phone)$|^id[\W_]|^unnamed: 0$)|[a-z]I[Dd]$"
     r"|编号|序号|学号|工号|邮编|电话|手机号"
 )
 COUNTER = re.compile(r"(?:^|[\W_])(?:no|nr|num|number|code|key|index|idx|row|rownames|obs)\.?$|^#$", re.I)
@@ -61,22 +61,30 @@ def _is_prose(name: str, sample: Sequence[str]) -> bool:
 def with_identifiers(columns: list[Column]) -> list[Column]:
     """Whole numbers that only number the rows become labels."""
     return [
-        replace(column, role="label")
-        if len(columns) > 1 and _is_identifier(column, at, len(columns))
-        else column
+        replace(column, role="label") if len(columns) > 1 and _is_identifier(columns, at) else column
         for at, column in enumerate(columns)
     ]
 
 
-def _is_identifier(column: Column, position: int, width: int) -> bool:
+def _is_identifier(columns: list[Column], position: int) -> bool:
+    column = columns[position]
     is_named, is_counter = IDENTIFIER.search(column.name), COUNTER.search(column.name)
-    is_placed = position == 0 and width > 2 and not MEASURE.fullmatch(column.name)
-    if not column.is_numeric or column.role != "feature" or not (is_named or is_counter or is_placed):
+    is_index = position == 0 and column.name == "Column 1" and columns[1].name != "Column 2"  # R and pandas
+    is_placed = position == 0 and len(columns) > 2 and not MEASURE.fullmatch(column.name)
+    if (
+        not column.is_numeric
+        or column.role != "feature"
+        or not (is_named or is_counter or is_index or is_placed)
+    ):
         return False
     values = column.values
     if len(values) == 0 or (np.modf(values[:1000])[0] > 0).any():
         return False
-    if is_named or (is_counter and len(np.unique(values)) == len(values)):
+    if is_named:
         return True
+    if (is_counter or is_index) and len(np.unique(values)) == len(values):
+        # A count such as "votes no" or "heat index" is small, scattered and in no order.
+        is_serial = values.min() >= 1000 or np.ptp(values) < 2 * len(values) or (np.diff(values) > 0).all()
+        return bool(is_serial or is_index or COUNTER.match(column.name))
     is_consecutive = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
     return is_consecutive and len(values) >= FEWEST_NUMBERED_ROWS

@@ -9,6 +9,30 @@ from engine.data.spelling import is_missing_among_values, is_value, read_number
 
 SAMPLE_LINES = 200
 SAMPLE_LETTERS = 200_000
+# What people type between cells: either kind of comma, wide gaps, or any gaps.
+TYPED_GAPS = (re.compile("[,，]"), re.compile(r"\s{2,}|[\t\u3000]"), re.compile(r"\s+"))
+
+
+def retyped(text: str, name: str) -> str | None:
+    """A table typed by hand, with one tab between cells; None unless that evens out its rows."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    if len(lines) < 3 or '"' in text or name in ("semicolon", "pipe"):
+        return None
+    separator = SEPARATORS[name]
+    if name == "space":  # R prints no name above its row names
+        is_cut = len({len(line.split()) for line in lines[1:]}) == 1 and "\u3000" not in text
+    else:
+        is_cut = bool(separator) and len({line.count(separator) for line in lines}) == 1
+    if is_cut:
+        return None
+    for gap in TYPED_GAPS[: 1 if name == "comma" else None]:
+        if gap is TYPED_GAPS[0] and ("，" not in text or "\t" in text):
+            continue
+        rows = [[cell.strip() for cell in gap.split(line.strip())] for line in lines]
+        is_even = len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
+        if is_even and all(any(map(_is_number, row)) for row in rows[1:]):
+            return "".join("\t".join(row) + "\n" for row in rows)
+    return None
 
 
 def find_separator(text: str) -> str:

@@ -1,17 +1,15 @@
 """A sheet of an Excel or OpenDocument workbook as a grid of cells."""
 
-import re
 import zipfile
-from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from engine.data.limits import MOST_CELLS, require_bytes, require_size
-from engine.data.readers.files import PIECE_BYTES
+from engine.data.limits import require_bytes, require_size
+from engine.data.readers.extents import require_unpacked_size
 from engine.data.readers.grid import Cells, Grid
 from engine.data.readers.reading import Reading, quoted
 from engine.errors import Fix, InputError
@@ -24,10 +22,13 @@ PREVIEW_ROWS = 1000
 def read_sheet(path: Path, reading: Reading) -> Grid:
     require_bytes(path.stat().st_size)
     try:
+        knows_merges = True
         if zipfile.is_zipfile(path):
-            _require_unpacked_size(path)
+            with zipfile.ZipFile(path) as archive:
+                require_unpacked_size(archive)
+                knows_merges = "content.xml" not in archive.namelist()  # the library reads none from ODS
         with path.open("rb") as file:  # so that the contents decide the format, whatever the suffix
-            sheet = _chosen(CalamineWorkbook.from_filelike(file), reading)
+            sheet = _chosen(CalamineWorkbook.from_filelike(file), knows_merges, reading)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             _(
@@ -40,6 +41,8 @@ def read_sheet(path: Path, reading: Reading) -> Grid:
     require_size(last_row, last_column + 1)
     checkpoint(0.4)
     rows = sheet.to_python(False, PREVIEW_ROWS if reading.head_only else None, preserve_errors=True)
+    if knows_merges:
+        _fill_merged(sheet, rows, reading)
     columns = []
     for cells in zip(*rows, strict=True):
         columns.append(
@@ -49,15 +52,27 @@ def read_sheet(path: Path, reading: Reading) -> Grid:
     return Grid.of_columns(columns, np.full(len(rows), len(columns)))
 
 
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]], reading: Reading) -> None:
+    """A cell that is merged down a column holds its value only at the top, but is read in every row."""
+    count = 0
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if left == right and top + 1 < len(rows) and left < len(rows[top]) and rows[top][left] != "":
+            count += 1
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    if count:
+        reading.inform(_("Cells merged down a column were repeated in each row: {count:,}.", count=count))
+
+
 def _plain(cell: object) -> object:
     """Truth values and errors as the spreadsheet shows them."""
     return str(cell).upper() if isinstance(cell, bool) else getattr(cell, "value", cell)
 
 
-def _chosen(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
+def _chosen(book: CalamineWorkbook, with_merges: bool, reading: Reading) -> CalamineSheet:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = reading.sheets = [each.name for each in sheets]
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    load = partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     if (wanted := reading.options.sheet) is not None:
         numbered = {str(at + 1): name for at, name in enumerate(names)}
         name = wanted if wanted in names else numbered.get(wanted, wanted)
@@ -89,51 +104,3 @@ def _chosen(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
             Fix(_("Open sheet {name}", name=quoted(other)), {"sheet": other}),
         )
     return chosen
-
-
-def _require_unpacked_size(path: Path) -> None:
-    """The library holds the whole rectangle round the cells, so one stray far cell can fill the memory."""
-    with zipfile.ZipFile(path) as archive:
-        require_bytes(sum(member.file_size for member in archive.infolist()))
-        for name in archive.namelist():
-            if name == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                with archive.open(name) as member:
-                    measure = _open_document_extents if name == "content.xml" else _excel_extents
-                    for rows, columns in measure(iter(partial(member.read, PIECE_BYTES), b"")):
-                        require_size(rows, columns)
-
-
-def _excel_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    first = next(pieces, b"")
-    stated = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', first)
-    if stated and _column_number(stated[1]) * int(stated[2]) <= MOST_CELLS:
-        return
-    rows = columns = 0  # the stated extent includes cells that are only formatted
-    for piece in chain([first], pieces):
-        cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', piece)
-        rows = max(rows, int(cells[-1][1]) if cells else 0)
-        columns = max([columns, *map(_column_number, {letters for letters, _row in cells})])
-        yield rows, columns
-
-
-def _open_document_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    """Rows and cells can say that they repeat. Empty ones count only if something follows them."""
-    row = column = rows = columns = 0
-    for piece in pieces:
-        for tag, attributes in re.findall(rb"<table:table(-row|-cell|)(\s[^>]*|/?)>", piece):
-            repeated = re.search(rb'-repeated="(\d+)"', attributes) if b"-repeated" in attributes else None
-            count = int(repeated[1]) if repeated else 1
-            if tag == b"-cell":
-                column += count
-                if b"value-type" in attributes:
-                    rows, columns = row, max(columns, column)
-            elif tag == b"-row":
-                row, column = row + count, 0
-            else:  # the next sheet
-                yield rows, columns
-                row = rows = columns = 0
-        yield rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -6,15 +6,16 @@ from functools import partial
 from engine.arrays import Ints
 from engine.data.readers.grid import Cells, Grid
 from engine.data.readers.layout import find_layout
-from engine.data.readers.orange import find_header
+from engine.data.readers.orange import find_declarations
 from engine.data.readers.reading import Reading, quoted_list
 from engine.data.readers.typed import Typist, Untyped
+from engine.data.readers.wrapping import unwrapped
 from engine.data.table import Column
 from engine.text import _
 
 
 def grid_columns(grid: Grid, reading: Reading) -> list[Column]:
-    header = find_header(grid, reading.options.header)
+    header = find_declarations(grid, reading.options.header)
     declared = header.columns if header else None
     rows: Ints
     if header:
@@ -29,7 +30,7 @@ def grid_columns(grid: Grid, reading: Reading) -> list[Column]:
     taken = slice(rows[0], rows[-1] + 1) if is_run else rows
     cells = [column.take(taken) for column in grid.columns]
     used = [at for at, each in enumerate(cells) if heads[at] or each.strings or each.number_count]
-    names = distinct_names([heads[at] for at in used], reading)
+    names = distinct_names(unwrapped([heads[at] for at in used]), reading)
     columns = Typist(reading).columns(
         [
             Untyped(

@@ -9,9 +9,11 @@ import numpy as np
 
 from engine.data.readers.grid import Cells
 from engine.data.readers.reading import Reading, quoted, quoted_list
+from engine.data.readers.remarks import make_remark
 from engine.data.readers.roles import coded_column
 from engine.data.readers.values import Values, read_values
-from engine.data.spelling import MISSING, ZONED, read_number
+from engine.data.readers.wrapping import unwrapped
+from engine.data.spelling import DATE_NAME, MISSING, SHORT_YEAR, ZONED, read_number
 from engine.data.table import Column
 from engine.errors import Fix, InputError
 from engine.runtime.reporting import checkpoint
@@ -21,6 +23,7 @@ OPTION_OF = {"number": "decimal", "date": "dates"}
 READINGS = {"number": ("point", "comma"), "date": ("day-first", "month-first")}
 MOST_ODD_COLUMNS = 5
 MOST_ODD_CELLS = 3
+COMPACT_DATE = re.compile(r"((?:18|19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,8 @@ class Typist:
         self.reading, self.options = reading, reading.options
         self.missing_numbers = [number for code in self.options.missing for number in self._numbers_of(code)]
         self.missing_spellings: set[str] = set()
-        self.missing_words: set[str] = (
-            set()
-        )  # these could be categories, unless they also stand among numbers
+        # These could be categories, unless they also stand among numbers.
+        self.missing_words: set[str] = set()
         self.missing_values: set[str] = set()
         self.names_by: dict[tuple[str, str], list[str]] = defaultdict(list)  # by remark and its detail
         self.examples: dict[tuple[str, str], str] = {}
@@ -58,6 +60,9 @@ class Typist:
                     names=listing(names),
                 )
             )
+        untyped = [
+            each if each.name in self.options.as_written else self._respelled(each) for each in untyped
+        ]
         found = []
         for at, each in enumerate(untyped):
             checkpoint(0.8 + 0.2 * at / len(untyped))
@@ -68,6 +73,21 @@ class Typist:
         columns = [self._column(each, values) for each, values in zip(untyped, found, strict=True)]
         self._report()
         return columns
+
+    def _respelled(self, untyped: Untyped) -> Untyped:
+        name, cells = untyped.name, untyped.cells
+        if (strings := unwrapped(cells.strings)) != cells.strings:
+            self._note("wrapped", "", name, next(text for text in cells.strings if text[0] in "'="))
+            cells = Cells.joined([replace(cells, strings=strings)])
+        if DATE_NAME.search(name) and not untyped.is_coded and not (cells.numbers < 1e7).any():
+            dates = cells.as_strings()
+            present = [text for text in dates.strings if text not in MISSING]
+            if present and all(map(COMPACT_DATE.fullmatch, present)):
+                self._note("compact", "", name, present[0])
+                cells = replace(
+                    dates, strings=[COMPACT_DATE.sub(r"\1-\2-\3", text) for text in dates.strings]
+                )
+        return replace(untyped, cells=cells)
 
     def _numbers_of(self, code: str) -> list[float]:
         point, comma, _unit = read_number(code)
@@ -161,7 +181,11 @@ class Typist:
         if values.kind == "date":
             if ZONED.search(strings[0]):
                 self._note("zone", "", name)
-            return Column(name, "datetime", numbers)
+            column = Column(name, "datetime", numbers)
+            row = int(column.missing.argmin())
+            if SHORT_YEAR.match(written := values.cells.text(row)):
+                self._note("century", "", name, f"{written} → {column.text(row)}")
+            return column
         return Column.of_numbers(name, self.without_missing_numbers(numbers))
 
     def without_missing_numbers(self, numbers: np.ndarray) -> np.ndarray:
@@ -204,7 +228,7 @@ class Typist:
                 _("Cells that could not be read also count as missing in {names}.", names=quoted_list(others))
             )
         for (remark, detail), names in self.names_by.items():
-            _remark(reading, remark, detail, quoted_list(names), quoted(self.examples[remark, detail]))
+            make_remark(reading, remark, detail, names, self.examples[remark, detail])
         if spellings := [*self.options.missing, *sorted(self.missing_spellings | self.missing_values)]:
             words = sorted(self.missing_words - self.missing_values)
             keep = Fix(
@@ -213,85 +237,4 @@ class Typist:
             )
             reading.inform(
                 _("Read as missing: {values}.", values=quoted_list(spellings, 8)), keep if words else None
-            )
-
-
-def _remark(reading: Reading, remark: str, detail: str, names: str, example: str) -> None:
-    match remark, detail:
-        case "ambiguous", "point":
-            reading.warn(
-                _(
-                    "In {names}, {example} was read with a decimal point, so a comma separates thousands.",
-                    names=names,
-                    example=example,
-                ),
-                Fix(_("Use a decimal comma"), {"decimal": "comma"}),
-            )
-        case "ambiguous", "comma":
-            reading.warn(
-                _(
-                    "In {names}, {example} was read with a decimal comma, so a point separates thousands.",
-                    names=names,
-                    example=example,
-                ),
-                Fix(_("Use a decimal point"), {"decimal": "point"}),
-            )
-        case "ambiguous", "day-first":
-            reading.warn(
-                _(
-                    "In {names}, dates such as {example} were read with the day first.",
-                    names=names,
-                    example=example,
-                ),
-                Fix(_("Read the month first"), {"dates": "month-first"}),
-            )
-        case "ambiguous", "month-first":
-            reading.warn(
-                _(
-                    "In {names}, dates such as {example} were read with the month first.",
-                    names=names,
-                    example=example,
-                ),
-                Fix(_("Read the day first"), {"dates": "day-first"}),
-            )
-        case "mixed", "number":
-            reading.warn(
-                _(
-                    "In {names}, values such as {example} were read with the other decimal mark.",
-                    names=names,
-                    example=example,
-                )
-            )
-        case "mixed", "date":
-            reading.warn(
-                _(
-                    "In {names}, dates such as {example} were read with day and month the other way round.",
-                    names=names,
-                    example=example,
-                )
-            )
-        case "unit", "%":
-            reading.inform(_("Percentages in {names} were read as fractions: 12% is 0.12.", names=names))
-        case "unit", unit:
-            reading.inform(
-                _("The unit {unit} was dropped from the numbers in {names}.", unit=unit, names=names)
-            )
-        case "partly", unit:
-            reading.warn(
-                _("In {names}, some numbers have the unit {unit} and some have none.", unit=unit, names=names)
-            )
-        case "zone", "":
-            reading.inform(_("Times in {names} were converted to UTC.", names=names))
-        case "code", "":
-            reading.inform(
-                _("“NA” was kept as a code like the others in {names}.", names=names),
-                Fix(_("Treat {code} as missing", code="NA"), {"missing": [*reading.options.missing, "NA"]}),
-            )
-        case "words", "":
-            reading.inform(
-                _(
-                    "In {names}, many cells are like {example}, so all were kept as written.",
-                    names=names,
-                    example=example,
-                )
             )

@@ -1,5 +1,6 @@
 """The `.workbench` file: a zip of one JSON document and plain arrays. See docs/project-format.md."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -42,9 +43,9 @@ def save_project(project: Project, path: str | Path, *, quick: bool = False) -> 
 
 def open_project(path: str | PathLike[str]) -> Project:
     try:
-        if not Path(path).expanduser().is_file():
+        if not os.path.isfile(file := os.path.expanduser(path)):
             raise InputError(_("There is no such file."))
-        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+        with zipfile.ZipFile(file) as archive:
             return ProjectReader(ArchiveReader(archive)).read()
     except InputError as error:
         reason = error.message
@@ -62,7 +63,7 @@ def open_project(path: str | PathLike[str]) -> Project:
 def project_table(path: str | PathLike[str], options: Mapping[str, object]) -> Table:
     """The active dataset, else the example that the open lesson runs on."""
     if options:
-        raise InputError(_("Import options do not apply to a project, whose data has already been read."))
+        raise InputError(_("Import options do not apply to a table that has already been read."))
     project = open_project(path)
     table = (
         project.dataset.table if project.dataset else run_of(Setup(project.lesson, project.setup.data)).table

@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 import engine
-from engine.project.spreadsheets import pasted_text, sheet_text
+from engine.data.spelling import without_guard
+from engine.project.spreadsheets import sheet_text
 from engine.project.value import Dataset
 from engine.views import Sheet
 
@@ -36,7 +37,7 @@ def test_a_click_on_a_list_shows_all_of_it_and_a_copy_has_every_digit(person):
 def test_copied_text_that_begins_like_a_formula_stays_text():
     text = sheet_text(Sheet({"=a": ["=1+1", "-3"], "b": [-12345.5, 2]}), [0, 1], "en")
     assert text == "'=a\tb\n'=1+1\t-12345.5\n-3\t2\n"
-    assert [pasted_text(each) for each in ("'=1+1", "'tis", "", "-3")] == ["=1+1", "'tis", "", "-3"]
+    assert [without_guard(each) for each in ("'=1+1", "'tis", "", "-3")] == ["=1+1", "'tis", "", "-3"]
 
 
 def test_a_line_never_points_at_other_rows_after_a_sort_or_an_edit(person):

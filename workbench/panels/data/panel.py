@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from engine.arrays import Ints
 from engine.data.edits import cells
 from engine.data.edits.rows import sorted_rows
+from engine.data.spelling import without_guard
 from engine.data.table import Column, Role
-from engine.project.spreadsheets import clipboard_text, pasted_text
+from engine.project.spreadsheets import clipboard_text
 from engine.text import _
 from workbench import widgets
 from workbench.jobs.tasks import Tasks
@@ -307,7 +308,7 @@ class DataPanel(QWidget):
             texts = [line or [""] for line in csv.reader(text, "excel-tab", strict=True)]
         except csv.Error:  # quotation marks that are part of the text
             texts = [line.split("\t") for line in text.getvalue().splitlines()]
-        texts = [list(map(pasted_text, line)) for line in texts]
+        texts = [list(map(without_guard, line)) for line in texts]
         top, left = min((each.top(), each.left()) for each in self._ranges())
         if self.model.is_result(left):
             self._say(tr(_("Results cannot be edited. Add them as columns first.")), True)

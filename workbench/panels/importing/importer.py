@@ -1,5 +1,6 @@
 """Reads in a worker, so that the window stays alive and a failure leaves the open data alone."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,7 +35,7 @@ class Importer(QObject):
         document.table_changed.connect(self._forget_refusal)
 
     def open(self, path: str | Path, options: Settings | None = None) -> None:
-        self._read(str(Path(path).expanduser().absolute()), "", options or {})
+        self._read(os.path.abspath(os.path.expanduser(path)), "", options or {})
 
     @property
     def can_retry(self) -> bool:
