@@ -91,6 +91,10 @@ QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px;
     min-height: 24px; min-width: 24px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QMenu {{ background: {theme.paper}; border: 1px solid {edge}; padding: 3px; }}
+QMenu::item {{ padding: 3px 16px 3px 8px; }}
+QMenu::item:selected {{ background: {tint(theme, theme.accent, 0.22)}; }}
+QMenu::item:disabled {{ color: {tint(theme, theme.muted, 0.6)}; }}
 QStatusBar::item {{ border: none; }}
 QLabel[look="muted"] {{ color: {theme.muted}; }}
 QLabel[look="strong"], QLabel[look="heading"] {{ font-weight: 600; }}

@@ -1,7 +1,8 @@
 """Small widgets that the panels share. All of them show text as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -173,6 +175,30 @@ def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> 
 
 def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def _laid_out(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            yield widget
+        elif inner := item.layout():
+            yield from _laid_out(inner)
+
+
+def _tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not isinstance(widget, QScrollArea):
+        yield widget
+        return
+    layout = widget.layout()
+    for child in _laid_out(layout) if layout else widget.children():
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
+            yield from _tab_stops(child)
+
+
+def order_tabs(panel: QWidget) -> None:
+    """Tab follows the layout. Left alone, it comes to the widgets that each lesson makes last of all."""
+    for first, second in pairwise(list(_tab_stops(panel))):
+        QWidget.setTabOrder(first, second)
 
 
 def discard(widget: QWidget) -> None:

@@ -63,7 +63,9 @@ class Live(QObject):
 
     @property
     def notices(self) -> list[Notice]:
-        heard = [*(self.picture.notices if self.picture else ()), *self.details.notices]
+        # An earlier result's warnings stay until the new ones come, so that the plots do not jump.
+        later = [each for each in self.details.notices if self.details_are_current or each.warning]
+        heard = [*(self.picture.notices if self.picture else ()), *later]
         return list({notice.text: notice for notice in heard}.values())
 
     @property

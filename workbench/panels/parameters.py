@@ -16,7 +16,7 @@ from workbench.jobs.messages import Outline
 from workbench.language import tr
 from workbench.panels.databar import IN_DATA_BAR
 from workbench.style import icon
-from workbench.widgets import STRETCH, Combo, caption, column, icon_button, make, row
+from workbench.widgets import STRETCH, Combo, caption, column, icon_button, make, order_tabs, row
 from workbench.workspace import Workspace
 
 
@@ -73,6 +73,10 @@ class ParametersPanel(QWidget):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and self.form.editors:
             self.height_wanted.emit(self.scroller.y() + self.body.sizeHint().height())
         return False
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forward)
 
     def _refresh(self) -> None:
         def listed(field: Field) -> bool:

@@ -16,7 +16,19 @@ from workbench.panels.plots import PlotArea
 from workbench.panels.presenting import MOST_PLOTS, TitleBar, controls_that_matter
 from workbench.panels.timeline import TimelineBar
 from workbench.style import current_theme, icon
-from workbench.widgets import STRETCH, Passage, caption, column, empty, icon_button, label, make, row, tooltip
+from workbench.widgets import (
+    STRETCH,
+    Passage,
+    caption,
+    column,
+    empty,
+    icon_button,
+    label,
+    make,
+    order_tabs,
+    row,
+    tooltip,
+)
 from workbench.workspace import Workspace
 
 STALE_AFTER_MS = 250  # a quicker answer needs no mark
@@ -136,6 +148,10 @@ class Stage(QFrame):
         self._show_banners()  # so that the same complaint comes up again after it was dismissed
         self._complaint = Banner(message, "error", remedies)
         self._show_banners()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

@@ -143,3 +143,13 @@ def test_a_floating_panel_is_remembered_though_quitting_closes_it(person, monkey
     dock.close()
     window.restoreState(window.layout_state[1])
     assert dock.isFloating() and dock.isVisible()
+
+
+def test_tab_goes_down_the_parameters_of_a_new_lesson(person):
+    person.choose_lesson("power")
+    person.press("Ctrl+2")
+    editors, visited = person.window.parameters.form.editors, []
+    for _press in range(12):
+        QTest.keyClick(person.window.focusWidget(), Qt.Key_Tab)
+        visited += [name for name, each in editors.items() if each.isAncestorOf(person.window.focusWidget())]
+    assert list(dict.fromkeys(visited))[:3] == list(editors)[:3]
