@@ -149,7 +149,7 @@ def run_lesson(arguments: argparse.Namespace) -> None:
     # Store the clean values, as the form would, rather than what was typed.
     names = [name.partition(".")[0] for name, _value in arguments.set]
     project = project.with_settings({name: run.values[name] for name in names})
-    facts = [fact for group in run.lesson.facts for fact in run.compute(group)]
+    facts = run.all_facts()
     _write_outputs(arguments, project, run)
     notices = [
         notice.text for notice in (*(run.table.notices if run.table is not None else ()), *run.notices)
@@ -199,7 +199,7 @@ def _with_results(run: Run) -> Table:
 
     if run.table is None:
         raise InputError(_("“{lesson}” has no rows to write.", lesson=run.lesson.title))
-    return add_results(run.table, run.compute(run.lesson.rows) if run.lesson.rows else [])
+    return add_results(run.table, run.row_results())
 
 
 def _write_figure(run: Run, path: Path) -> None:

@@ -92,9 +92,7 @@ class Workspace(QObject):
             if form.property("lesson") != setup.lesson:
                 form.show_fields([])  # with whatever is half typed, dragged or animated in them
                 form.setProperty("lesson", setup.lesson)
-            form.show_fields(
-                [each for each in picture.fields if wanted(each)], {**setup.shared, **setup.settings}
-            )
+            form.show_fields([each for each in picture.fields if wanted(each)], setup.chosen)
 
     def change(self, lesson: str, changes: Settings, gesture: str | None = None) -> None:
         """A lesson's controls and plots stay on show until the next one's arrive, and must not set those."""

@@ -54,6 +54,7 @@ _CURRENCY = r"US\$|R\$|[$€£¥₹]|USD|EUR|GBP|CNY|RMB|CHF"
 _UNIT = (
     r"%|kg|mg|g|lbs?|km|cm|mm|m|ml|mL|min|ms|°[CF]?|K|元|[万亿][元人]?|岁|分|人|个|次|天|米|厘米|公斤|千克"
 )
+_MULTIPLIERS = {"万": 1e4, "亿": 1e8}
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[+-])?(?:(?P<before>{_CURRENCY}) ?)?(?P<inner>-)?"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d{{1,3}})?)"
@@ -102,6 +103,8 @@ def read_number(text: str) -> tuple[float, float, str]:
         sign * float(digits.translate(_TO_PLAIN[mark])) if _GROUPED[mark].fullmatch(digits) else nan
         for mark in ".,"
     )
+    if scale := _MULTIPLIERS.get(unit[:1]):
+        return round(point * scale, 6), round(comma * scale, 6), unit[1:]
     return (point / 100, comma / 100, unit) if unit == "%" else (point, comma, unit)
 
 

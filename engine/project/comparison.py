@@ -1,6 +1,6 @@
 """Two runs side by side: what differs in their parameters, facts and rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -81,10 +81,7 @@ def fact_text(fact: Fact) -> str:
 
 
 def comparison_sheet(pinned: Run, live: Run) -> Sheet:
-    before, after = (
-        {fact.name: fact for group in run.lesson.facts for fact in run.compute(group)}
-        for run in (pinned, live)
-    )
+    before, after = ({fact.name: fact for fact in run.all_facts()} for run in (pinned, live))
     shared = [
         (fact.label, fact_text(before[name]), fact_text(fact))
         for name, fact in after.items()
@@ -100,8 +97,8 @@ def pairs(pinned: Run, live: Run) -> Iterator[Pair]:
     if pinned.table.name != live.table.name:
         return
     _ids, then, now = np.intersect1d(pinned.table.row_ids, live.table.row_ids, True, return_indices=True)
-    before = {column.name: column for column in pinned.compute(pinned.lesson.rows)}
-    for column in live.compute(live.lesson.rows):
+    before = {column.name: column for column in pinned.row_results()}
+    for column in live.row_results():
         if column.name in before and before[column.name].is_coded == column.is_coded:
             yield Pair(before[column.name].take(then), column.take(now), now)
 
@@ -147,6 +144,12 @@ def changed_rows_sheet(pinned: Run, live: Run) -> Sheet | None:
         caption=caption,
         rows=pair.rows[changed],
     )
+
+
+COMPARISONS: dict[str, Callable[[Run, Run], Sheet | None]] = {
+    _("Pinned against now"): comparison_sheet,
+    _("Rows that changed"): changed_rows_sheet,
+}
 
 
 def in_live_colours(plot: Plot, pinned: Run, live: Run) -> Plot:

@@ -11,7 +11,7 @@ MOST_TYPED_ROWS = 30  # up to here a table may still be taking shape, and its ta
 
 
 def chosen_target(project: Project, table: Table) -> str:
-    named = {**project.setup.shared, **project.setup.settings}.get("target")
+    named = project.setup.chosen.get("target")
     return default_target(table) if named is None else named
 
 

@@ -38,6 +38,11 @@ class Setup:
     def input(self) -> Table | Source | None:
         return (self.data.source or self.data.table) if isinstance(self.data, Dataset) else self.data
 
+    @property
+    def chosen(self) -> Settings:
+        """All that the user set."""
+        return {**self.shared, **self.settings}
+
     def with_settings(self, changes: Settings) -> "Setup":
         return replace(self, settings={**self.settings, **changes})
 
@@ -85,7 +90,7 @@ class Project:
 
     def with_settings(self, changes: Settings) -> "Project":
         """A newly chosen target leaves the features that were chosen by hand."""
-        settings, features = dict(self.settings), {**self.setup.shared, **self.setup.settings}.get("features")
+        settings, features = dict(self.settings), self.setup.chosen.get("features")
         if features and changes.get("target") in features:
             changes = {
                 "features": [each for each in features if each != changes["target"]] or None,
@@ -127,4 +132,4 @@ class Project:
             examples = {name: each for name, each in self.examples.items() if name != setup.lesson}
             project = replace(project, examples=examples | ({setup.lesson: setup.data} if setup.data else {}))
         cleared = project.without_settings().without_settings(*SHARED_PARAMETERS)
-        return cleared.with_settings({**setup.shared, **setup.settings})
+        return cleared.with_settings(setup.chosen)

@@ -62,8 +62,7 @@ class Result:
         """One row per input row; missing where a row was left out."""
         from engine.data.frames import to_frame
 
-        per_row = self.run.lesson.rows
-        return to_frame(self.run.compute(per_row) if per_row else [], len(self.run.table or ()))
+        return to_frame(self.run.row_results(), len(self.run.table or ()))
 
     def predict(self, other: "Table | pd.DataFrame") -> "pd.DataFrame":
         """The fitted model's answer for each row of another table, whose columns are matched by name."""

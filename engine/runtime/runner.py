@@ -10,13 +10,13 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.data.sources import Source
-from engine.data.table import Table
+from engine.data.table import Column, Table
 from engine.errors import Notice
 from engine.runtime.cache import Cache, Outcome
 from engine.runtime.lesson import Function, Lesson, wiring
 from engine.runtime.parameters import resolve
 from engine.runtime.reporting import Listener, listener
-from engine.views import Viewport
+from engine.views import Fact, Viewport
 
 # Progress from 0 to 1, and a function that gives the run as it would be if the stage stopped now.
 Watcher = Callable[[float | None, Callable[[], "Run"] | None], None]
@@ -85,6 +85,13 @@ class Run:
         outcome = self._outcome(function)
         self.heard.update({notice.text: notice for notice in outcome.notices})
         return outcome.value
+
+    def all_facts(self) -> list[Fact]:
+        """The costly ones too."""
+        return [fact for group in self.lesson.facts for fact in self.compute(group)]
+
+    def row_results(self) -> list[Column]:
+        return self.compute(self.lesson.rows) if self.lesson.rows else []
 
     def key(self, function: Function) -> str:
         """The same for two runs exactly when the function's value must be."""

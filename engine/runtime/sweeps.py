@@ -38,8 +38,7 @@ def varied(run: Run, changes: Mapping[str, Any]) -> Run:
 
 def numeric_facts(run: Run, seeds: int = 1) -> list[Fact]:
     """The facts that are single numbers. With several seeds: their means, and their spreads."""
-    groups = (run.compute(group) for group in run.lesson.facts)
-    facts = [fact for group in groups for fact in group if isinstance(fact.value, Real)]
+    facts = [fact for fact in run.all_facts() if isinstance(fact.value, Real)]
     if seeds == 1 or "seed" not in run.values:
         return facts
     others = (varied(run, {"seed": (run.values["seed"] + shift) % 2**32}) for shift in range(1, seeds))

@@ -18,7 +18,7 @@ from engine.runtime.sweeps import varied
 from engine.text import _
 from engine.views import Plot, Viewport, figure
 from workbench.exports.jobs import prepare_to_draw
-from workbench.exports.subject import Film, Subject, step_caption
+from workbench.exports.subject import Film, Subject, left_out, step_caption
 from workbench.language import tr
 from workbench.plots.frame import View, view_of
 from workbench.plots.picture import Picture
@@ -51,7 +51,7 @@ def _values(run: Run, film: Film, remarks: list[str]) -> Iterator[tuple[Run, str
             changed = varied(run, {film.parameter: value})
             changed.compute(run.lesson.facts[0])
         except InputError as error:
-            remarks.append(_("“{title}” is left out. {reason}", title=figure(value), reason=error.message))
+            remarks.append(left_out(figure(value), error.message))
             continue
         label, words = stated_parameters(changed)[film.parameter]
         yield changed, _("{label}: {value}", label=label, value=words), index / len(film.values)
@@ -104,9 +104,7 @@ def animation(subject: Subject, film: Film, *, path: Path, language: str) -> lis
         if plot := subject.plot(each, film.title):
             shots.append((plot, caption))
         else:
-            remarks.append(
-                _("“{title}” is left out. {reason}", title=caption, reason=_("It has no such plot."))
-            )
+            remarks.append(left_out(caption, _("It has no such plot.")))
     if not shots:
         raise InputError(remarks[0])
     stage = _Stage(film, [plot for plot, _caption in shots], subject.view.viewports.get(film.title))

@@ -10,13 +10,13 @@ from engine.data.edits.columns import add_results
 from engine.data.table import Table
 from engine.errors import InputError
 from engine.project import spreadsheets
-from engine.project.comparison import changed_rows_sheet, comparison_sheet
+from engine.project.comparison import COMPARISONS
 from engine.project.script import write_script
 from engine.project.value import Project
 from engine.runtime.runner import Run
 from engine.text import _
 from engine.views import Plot, Sheet
-from workbench.exports.subject import Subject
+from workbench.exports.subject import Subject, left_out
 from workbench.language import set_language
 from workbench.plots.figure import save_figure
 
@@ -42,22 +42,18 @@ def figure(
     if refusals and not plots:
         raise next(iter(refusals.values()))
     save_figure(list(plots.values()), path, width, height, dpi, list(map(subject.view.viewports.get, plots)))
-    return [
-        _("“{title}” is left out. {reason}", title=title, reason=error.message)
-        for title, error in refusals.items()
-    ]
+    return [left_out(title, error.message) for title, error in refusals.items()]
 
 
 def facts_sheet(run: Run) -> Sheet:
-    facts = [fact for group in run.lesson.facts for fact in run.compute(group)]
+    facts = run.all_facts()
     return Sheet({_("Result"): [fact.label for fact in facts], _("Value"): [fact.value for fact in facts]})
 
 
 def sheet_of(subject: Subject, title: str) -> Sheet | None:
     """Any table that the Results panel offers."""
-    comparisons = {"Pinned against now": comparison_sheet, "Rows that changed": changed_rows_sheet}
-    if subject.pin and title in comparisons:
-        return comparisons[title](Subject(subject.pin).run(), Subject(subject.setup).run())
+    if subject.pin and title in COMPARISONS:
+        return COMPARISONS[title](Subject(subject.pin).run(), Subject(subject.setup).run())
     run = subject.run()
     return run.compute(run.lesson.sheets[title]) if title in run.lesson.sheets else facts_sheet(run)
 
@@ -78,7 +74,7 @@ def whole_table(table: Table, *, path: Path, language: str) -> list[str]:
 def data(subject: Subject, table: Table, *, path: Path, language: str) -> list[str]:
     try:
         run = subject.run()
-        results, remarks = run.compute(run.lesson.rows) if run.lesson.rows else [], list[str]()
+        results, remarks = run.row_results(), list[str]()
     except InputError as error:
         results, remarks = [], [_("It has no result columns. {reason}", reason=error.message)]
     spreadsheets.write_table(add_results(table, results), path, language)

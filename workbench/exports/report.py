@@ -22,7 +22,7 @@ from engine.views import Plot, Sheet, figure
 from workbench.exports.jobs import prepare_to_draw
 from workbench.exports.markup import Markup
 from workbench.exports.printing import pdf_of
-from workbench.exports.subject import Subject, step_caption
+from workbench.exports.subject import Subject, left_out, step_caption
 
 PREPARING = (*SHARED_PARAMETERS, "scale")
 MOST_NAMES = 100  # in a list of features
@@ -49,7 +49,7 @@ def scenes_report(scenes: Sequence[Scene], *, path: Path, language: str) -> list
             report.add(Subject(scene.setup, scene.view), level=3, every_plot=False)
         except InputError as error:
             report.page.paragraph(error.message, "warning")
-            report.remarks.append(_("“{title}” is left out. {reason}", title=heading, reason=error.message))
+            report.remarks.append(left_out(heading, error.message))
     return report.save()
 
 
@@ -103,9 +103,7 @@ class _Report:
             if isinstance(plot, Plot):
                 page.plot(plot, subject.view.viewports.get(title))
             else:
-                page.paragraph(
-                    _("“{title}” is left out. {reason}", title=title, reason=plot.message), "warning"
-                )
+                page.paragraph(left_out(title, plot.message), "warning")
         if lines := [(fact.label, fact_text(fact)) for fact in facts if fact.name != "summary"]:
             page.heading(_("Results"), level)
             page.pairs(lines)

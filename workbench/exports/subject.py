@@ -16,6 +16,10 @@ from workbench.jobs.lesson_jobs import CACHE
 FACTS = _("Results")  # in place of a table's title
 
 
+def left_out(what: str, reason: str) -> str:
+    return _("“{title}” is left out. {reason}", title=what, reason=reason)
+
+
 def step_caption(step: int, timeline: Timeline) -> str:
     return _("Step {step}/{steps}: {caption}", step=step + 1, steps=timeline.steps, caption=timeline.caption)
 

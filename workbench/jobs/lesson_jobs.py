@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from engine.data.table import Table
 from engine.errors import Fix, InputError, Notice
-from engine.project.comparison import changed_rows_sheet, comparison_sheet, differences, in_live_colours
+from engine.project.comparison import COMPARISONS, differences, in_live_colours
 from engine.project.running import run_of
 from engine.project.value import SHARED_PARAMETERS, Setup
 from engine.runtime.cache import Cache
@@ -190,8 +190,7 @@ def details(request: Request, sheet_title: str, hidden: list[str]) -> Details:
     sheets: dict[str, Callable[[], Sheet | None]] = {}
     if request.pin:
         pinned = run_of(request.pin, cache=CACHE)
-        sheets[_("Pinned against now")] = partial(comparison_sheet, pinned, run)
-        sheets[_("Rows that changed")] = partial(changed_rows_sheet, pinned, run)
+        sheets |= {title: partial(compare, pinned, run) for title, compare in COMPARISONS.items()}
     sheets |= {title: partial(shown.compute, sheet) for title, sheet in lesson.sheets.items()}
     found.sheet_titles = list(sheets)
     for title in sorted(sheets, key=lambda each: each != sheet_title):
@@ -205,7 +204,7 @@ def details(request: Request, sheet_title: str, hidden: list[str]) -> Details:
         found.sheet_titles.remove(title)
     refusals = []
     try:
-        found.rows = run.compute(lesson.rows) if lesson.rows else []
+        found.rows = run.row_results()
         for group in lesson.facts:
             if found.facts and job.seconds > DRAFT_SECONDS:
                 job.send(replace(found, rows=[]))

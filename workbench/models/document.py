@@ -99,7 +99,7 @@ class Document(QObject):
         """Put an edited table in place of `table`. An edited example becomes a dataset of the user's."""
         project, source, (example, base) = self.project, self.source, self._example
         inherited = base if source and example and source.name == example.name else {}
-        settings = {**inherited, **project.setup.shared, **project.setup.settings}
+        settings = {**inherited, **project.setup.chosen}
         dataset = replace(project.dataset or Dataset(table), table=table, source=None)
         project = project.with_dataset(dataset).with_settings(settings)
         if renamed:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSaveFile, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.errors import InputError
+from engine.project.atomic import replacing
 from engine.text import _
 from engine.views import Plot, Viewport
 from workbench.language import tr
@@ -74,15 +75,8 @@ def save_figure(
         raise InputError(
             _("A figure's name must end in .png, .pdf or .svg, unlike “{name}”.", name=Path(path).name)
         )
-    file = QSaveFile(str(path))
-    if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(buffer.data()) >= 0 and file.commit()):
-        raise InputError(
-            _(
-                "The figure could not be saved as “{path}”: {reason}.",
-                path=str(path),
-                reason=file.errorString(),
-            )
-        )
+    with replacing(path) as stream:
+        stream.write(buffer.data().data())
 
 
 def _check(plots: Sequence[Plot], width: int, height: int, dpi: float) -> None:

@@ -58,7 +58,8 @@ def test_wide_gaps_keep_names_whole_but_never_join_numbers(load, contents):
         ("2021/3/4 下午3:05:00", "2021-03-04 15:05:00"),
         ("2021年3月4日 8时30分", "2021-03-04 08:30:00"),
         ("125K", "125"),
-        ("87万", "87"),
+        ("0.07万", "700"),
+        ("1.2亿元", "120000000"),
     ],
 )
 def test_spellings_can_be_kept_as_written(load, written, read):
