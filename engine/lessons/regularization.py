@@ -16,6 +16,7 @@ from engine.runtime.lesson import Lazy, Lesson, Preset
 from engine.runtime.parameters import Choice
 from engine.runtime.reporting import inform
 from engine.stages import regressor
+from engine.stages.copies import originals
 from engine.stages.validation import VALIDATION, ErrorCurve, Folds, error_curve
 from engine.text import _
 from engine.views import (
@@ -101,9 +102,13 @@ def choices(curve: ErrorCurve) -> dict[str, float]:
 
 
 def strength(
-    choices: Lazy[dict[str, float]], *, strength: Strength = None, rule: ChoiceRule = "minimum"
+    choices: Lazy[dict[str, float]],
+    folds: Lazy[Folds],
+    *,
+    strength: Strength = None,
+    rule: ChoiceRule = "minimum",
 ) -> float:
-    if strength is None:
+    if strength is None and folds().held_out:
         inform(_("λ chosen on validation folds, and afresh within each fold for the scores"))
     return choices()[rule] if strength is None else strength
 
@@ -118,22 +123,31 @@ class SelfTuned(Regressor):
     seed: int
 
     def fit(self, task: Task) -> PenalisedModel:
-        if len(task) < 2:
+        firsts, original_of = originals(task)
+        if len(firsts) < 2:
             return self.family.fit(task)
-        count, random = min(INNER_FOLDS, len(task)), np.random.default_rng(self.seed)
-        inner = Folds("cross", "", deal_folds(np.zeros(len(task), int), count, random)[None], count)
+        count, random = min(INNER_FOLDS, len(firsts)), np.random.default_rng(self.seed)
+        dealt = deal_folds(np.zeros(len(firsts), int), count, random)
+        inner = Folds("cross", "", dealt[None, original_of], count)
         whole = self.family.problem(task)
         errors = curve(task, self.family, inner, whole, self.strengths, path(whole, self.strengths))
         return whole.model(choices(errors)[self.rule])
 
 
 def learner(
-    family: Penalised, strengths: Lazy[Floats], *, strength: float | None, rule: str, seed: int
+    family: Penalised,
+    strengths: Lazy[Floats],
+    folds: Folds,
+    choices: Lazy[dict[str, float]],
+    *,
+    strength: float | None,
+    rule: str,
+    seed: int,
 ) -> Learner:
-    """What validation refits."""
-    if strength is None:
+    """What validation refits. Scores on the training rows are those of the model on show."""
+    if strength is None and folds.held_out:
         return SelfTuned(family=family, strengths=strengths(), rule=rule, seed=seed)
-    return replace(family, strength=strength)
+    return replace(family, strength=strength or choices()[rule])
 
 
 def model(problem: Problem, strength: float) -> PenalisedModel:

@@ -18,6 +18,7 @@ from engine.learners.tree import MAX_DEPTH
 from engine.runtime.parameters import Choice, Integer, Seed
 from engine.runtime.reporting import checkpoint, inform
 from engine.stages.columns import require_finite
+from engine.stages.copies import originals
 from engine.text import _
 from engine.views import Axis
 
@@ -147,6 +148,9 @@ def refits(
     family.learner.announce(task)
     inform(_("{count:,} samples of {size:,} rows, drawn with replacement", count=refits, size=sample_size))
     inform(_("judged on {count:,} rows when left out", count=len(judged)))
+    firsts, original_of = originals(task)
+    if copies := len(task) - len(firsts):
+        inform(_("{count:,} rows repeat another's measurements, and count as that row", count=copies))
 
     def so_far(first: Task) -> Refits:
         return Refits(tally.decomposition(), tally.refits, tested, known, drawn, np.array(fits), first)
@@ -158,7 +162,7 @@ def refits(
         answers = family.learner.path(
             family.parameter, family.values.tolist(), sample, np.r_[tested.rows, own.rows]
         )
-        unseen = np.bincount(picked, minlength=len(task))[judged] == 0
+        unseen = np.bincount(original_of[picked], minlength=len(firsts))[original_of[judged]] == 0
         tally.add(answers[:, : len(judged)], unseen, own.losses(answers[:, len(judged) :]).mean(axis=1))
         if done == 0:
             first = sample

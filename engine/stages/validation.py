@@ -14,13 +14,11 @@ from engine.learners import Learner, Model, Task
 from engine.learners.interface import answers_of
 from engine.runtime.parameters import Choice, Flag, Integer, Number, RandomSeed
 from engine.runtime.reporting import checkpoint, inform, warn
+from engine.stages.copies import originals
 from engine.text import _, listing
 from engine.views import Fact
 
 MOST_FITS = 2000
-FINE_VALUES = 50
-FEWEST_FINE_COLUMNS = 4
-FEW_COPIES = 0.05
 
 
 def is_shuffled(validation: str) -> bool:
@@ -131,8 +129,10 @@ def folds(
     if validation == "training":
         warn(_("These scores come from the training rows, so they flatter the model."))
         return Folds(validation, _("training rows"), np.zeros((1, len(task)), np.int32), 1)
-    originals, original_of = _originals(task)
-    n = len(originals)
+    firsts, original_of = originals(task)
+    n = len(firsts)
+    if n < len(task):
+        inform(_("{count:,} rows repeat another's measurements, and share its fold", count=len(task) - n))
     if n < 2:
         raise InputError(_("Validation needs at least two rows."))
     count = {"cross": min(folds, n), "holdout": 1, "leave-one-out": n}[validation]
@@ -143,7 +143,7 @@ def folds(
             Fix(_("Use 10 folds"), {"validation": "cross", "folds": 10, "repeats": 1}),
         )
     rng = np.random.default_rng(seed)
-    strata = task.y[originals] if task.classes and stratified else np.zeros(n, np.int32)
+    strata = task.y[firsts] if task.classes and stratified else np.zeros(n, np.int32)
     fold: list[Ints]
     if validation == "leave-one-out":
         label, fold = _("leave-one-out"), [np.arange(n)]
@@ -162,27 +162,6 @@ def folds(
     elif validation == "holdout" and task.classes:
         _point_out_rare_classes(task, np.bincount(task.y[dealt[0] == 0], minlength=len(task.classes)) == 0)
     return Folds(validation, label, dealt, count)
-
-
-def _originals(task: Task) -> tuple[Ints, Ints]:
-    """The rows to deal, and which of them each row goes with. A model must not be tested on a copy.
-
-    Rows that agree in several fine measurements are copies, and not alike by chance.
-    """
-    every = np.arange(len(task))
-    fine = [each for each in task.features if each.is_numeric and not each.has_at_most(FINE_VALUES)]
-    if len(fine) < FEWEST_FINE_COLUMNS:
-        return every, every
-    blend = np.random.default_rng(0).random(len(fine))
-    prints = sum((share * each.values for share, each in zip(blend, fine, strict=True)), np.zeros(1))
-    copies = np.count_nonzero(np.diff(np.sort(prints[task.rows])) == 0)
-    if copies <= FEW_COPIES * len(task):
-        return every, every
-    inform(_("{count:,} rows repeat another's measurements, and share its fold", count=copies))
-    _prints, first, place = np.unique(
-        prints[task.rows], return_index=True, return_inverse=True, equal_nan=False
-    )
-    return first, place
 
 
 def _point_out_rare_classes(task: Task, is_rare: Bools) -> None:
