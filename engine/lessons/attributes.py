@@ -21,7 +21,22 @@ from engine.stages.observations import (
     is_number,
 )
 from engine.text import _
-from engine.views import Axis, Bars, Fact, Labels, Mark, Plot, Points, Rule, Sheet, Worked, figure, hue, tex
+from engine.views import (
+    Axis,
+    Bars,
+    Fact,
+    Labels,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+    Sheet,
+    Worked,
+    figure,
+    hue,
+    telling_digits,
+    tex,
+)
 from engine.views.differences import minus
 from engine.views.distributions import Variable, count_axis, histogram
 from engine.views.snapping import snapping_handle
@@ -123,6 +138,11 @@ def figures(column: Column, scale: Scale, origin: float) -> dict[str, float | st
     }
 
 
+def _digits(figures: dict[str, float | str]) -> int:
+    mean, sd = (float(figures.get(name, np.nan)) for name in ("mean", "sd"))
+    return telling_digits((mean - sd, mean + sd), 4)
+
+
 def spread(column: Column, scale: Scale, origin: float, figures: dict[str, float | str]) -> Plot:
     variable = Variable.of(column)
     bars, axis = histogram(variable), variable.axis
@@ -135,7 +155,7 @@ def spread(column: Column, scale: Scale, origin: float, figures: dict[str, float
         value = figures.get(name, np.nan)
         at = variable.levels.index(value) if value in variable.levels else value
         if not isinstance(at, str) and np.isfinite(at):
-            label = _("{name}: {value}", name=STATISTICS[name].label, value=figure(value))
+            label = _("{name}: {value}", name=STATISTICS[name].label, value=figure(value, _digits(figures)))
             colour, y = hue("series", index), [height * (1.06 + 0.08 * index)]
             marks += [Rule("x", at, colour=colour), Points([at], y, colour=colour, size=12, legend=label)]
     return Plot(_("The summaries it allows"), axis, count_axis(bars, 1.3), marks)
@@ -158,7 +178,7 @@ def recoding(column: Column, scale: Scale, origin: float, figures: dict[str, flo
         caption=_(
             "Difference {difference}, ratio {ratio}",
             difference=figure(figures["difference"]),
-            ratio=figure(figures["ratio"], 3),
+            ratio=figure(figures["ratio"], telling_digits((1, float(figures["ratio"])))),
         ),
     )
 
@@ -218,7 +238,11 @@ def findings(column: Column, scale: Scale, figures: dict[str, float | str]) -> l
         ),
         _("“{name}” is ratio: it has a true zero, so ratios have meaning too.", name=column.name),
     ][scale.level]
-    values = (Fact(name, each.label, figures.get(name, np.nan)) for name, each in STATISTICS.items())
+    digits = _digits(figures)
+    values = (
+        Fact(name, each.label, figures.get(name, np.nan), figure(figures.get(name), digits))
+        for name, each in STATISTICS.items()
+    )
     return [
         Fact("summary", _("Summary"), summary),
         Fact("type", _("Type"), TYPE_LABELS[column.type]),

@@ -27,9 +27,10 @@ from engine.views import (
     Worked,
     figure,
     hue,
+    telling_digits,
     tex,
 )
-from engine.views.estimates import PARAMETER_LABELS, telling_digits
+from engine.views.estimates import PARAMETER_LABELS
 
 PRIOR, LIKELIHOOD, POSTERIOR = "muted", hue("series", 1), hue("series", 0)
 CREDIBLE = Number(
@@ -153,7 +154,7 @@ def playback(observed: Observed | None, sample: Sample, history: History, now: H
 
 def findings(now: History, interval: tuple[float, float], *, level: float) -> list[Fact]:
     peak, best, (low, high) = float(now.posterior.mode), float(now.likelihood.mode), interval
-    digits = telling_digits(interval)
+    mean, digits = float(now.posterior.mean), telling_digits(interval)
     summary = _(
         "After {n:,} observations: MAP {map}, MLE {mle}, {level:.3g}% credible interval {low} to {high}.",
         n=int(now.seen), map=figure(peak, digits), mle=figure(best, digits), level=100 * level,
@@ -162,10 +163,10 @@ def findings(now: History, interval: tuple[float, float], *, level: float) -> li
     normal = now.posterior.family == "normal"
     return [
         Fact("summary", _("Summary"), summary),
-        Fact("map", _("Posterior mode (MAP)"), peak),
-        Fact("mle", _("Maximum likelihood"), best),
-        Fact("posterior_mean", _("Posterior mean"), float(now.posterior.mean)),
-        Fact("interval", _("Credible interval"), interval),
+        Fact("map", _("Posterior mode (MAP)"), peak, figure(peak, digits + 1)),
+        Fact("mle", _("Maximum likelihood"), best, figure(best, digits + 1)),
+        Fact("posterior_mean", _("Posterior mean"), mean, figure(mean, digits + 1)),
+        Fact("interval", _("Credible interval"), interval, figure(interval, digits + 1)),
         Fact(
             "posterior",
             _("Posterior's parameters"),

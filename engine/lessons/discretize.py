@@ -26,7 +26,21 @@ from engine.stages.observations import (
 )
 from engine.stages.prepare import class_column
 from engine.text import _
-from engine.views import Axis, Bars, Fact, Groups, Lines, Members, Plot, Segments, Sheet, Worked, figure, tex
+from engine.views import (
+    Axis,
+    Bars,
+    Fact,
+    Groups,
+    Lines,
+    Members,
+    Plot,
+    Segments,
+    Sheet,
+    Worked,
+    figure,
+    telling_digits,
+    tex,
+)
 from engine.views.differences import minus
 from engine.views.distributions import Variable, count_axis, histogram
 from engine.views.scatter import colour_by
@@ -67,9 +81,15 @@ def observed(column: Column) -> Observed:
 class Intervals:
     method: str
     cuts: Floats
-    names: list[str]
+    written: list[str]  # the cuts
     codes: Ints  # for each observed value
     counts: Ints
+
+    @property
+    def names(self) -> list[str]:
+        if not (ends := self.written):
+            return ["(-∞, ∞)"]
+        return [f"≤ {ends[0]}", *(f"({low}, {high}]" for low, high in pairwise(ends)), f"> {ends[-1]}"]
 
 
 def intervals(
@@ -95,17 +115,29 @@ def intervals(
                 )
             )
     codes = interval_of(observed.values, at)
-    return Intervals(method, at, _names(at), codes, np.bincount(codes, minlength=len(at) + 1))
-
-
-def _names(cuts: Floats) -> list[str]:
-    if len(cuts) == 0:
-        return ["(-∞, ∞)"]
-    digits = next(
-        digits for digits in range(4, 18) if len({figure(cut, digits) for cut in cuts}) == len(cuts)
+    return Intervals(
+        method, at, _written(at, observed.values, codes), codes, np.bincount(codes, minlength=len(at) + 1)
     )
-    shown = [figure(cut, digits) for cut in cuts]
-    return [f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}"]
+
+
+def _written(cuts: Floats, values: Floats, codes: Ints) -> list[str]:
+    """Each cut with enough digits that no value, and no other cut, seems to be on its wrong side."""
+    floors, ceilings = np.r_[-np.inf, (cuts[1:] + cuts[:-1]) / 2, np.inf], np.full(len(cuts) + 1, np.inf)
+    ceilings[1:-1] = floors[1 : len(cuts)]
+    np.maximum.at(floors, codes, values)
+    np.minimum.at(ceilings, codes, values)
+    fewest = telling_digits(values, 4)
+    return [
+        next(
+            (
+                figure(cut, digits)
+                for digits in range(fewest, 15)
+                if floor <= float(f"{cut:.{digits}g}") < ceiling
+            ),
+            figure(cut, 15),
+        )
+        for cut, floor, ceiling in zip(cuts, floors, ceilings[1:], strict=False)
+    ]
 
 
 def _per_row(observed: Observed, intervals: Intervals, column: Column) -> Column:
@@ -120,7 +152,7 @@ def cutting(column: Column, observed: Observed, intervals: Intervals) -> Plot:
     low, high, cuts = observed.values.min(), observed.values.max(), intervals.cuts.tolist()
     handles = [
         replace(
-            snapping_handle("cuts", cut, low, high, figure(cut)),
+            snapping_handle("cuts", cut, low, high, intervals.written[index]),
             siblings=cuts[:index] + cuts[index + 1 :],
             also={"method": "cuts"},
         )
@@ -195,7 +227,7 @@ def findings(intervals: Intervals, kept: float) -> list[Fact]:
     )
     return [
         Fact("summary", _("Summary"), summary),
-        Fact("cuts", _("Cuts"), intervals.cuts),
+        Fact("cuts", _("Cuts"), intervals.cuts, figure(intervals.written)),
         Fact("counts", _("Rows in each interval"), intervals.counts),
         Fact("variance_kept", _("Share of the variance kept"), kept),
     ]

@@ -243,7 +243,11 @@ def findings(table: Table, x: Variable, y: Variable, correlation: float) -> list
         rows=len(table), columns=len(table.columns), missing=missing,
     )  # fmt: skip
     if np.isfinite(correlation):
-        summary = _("{size} The plotted pair has correlation r = {r:.2f}.", size=summary, r=correlation)
+        summary = _(
+            "{size} The plotted pair has correlation r = {r:.2f}.",
+            size=summary,
+            r=round(correlation, 2) + 0.0,
+        )
     elif np.isfinite(strength):
         summary = _("{size} The plotted pair has Cramér's V = {v:.2f}.", size=summary, v=strength)
     return [

@@ -25,9 +25,10 @@ from engine.views import (
     Shades,
     Worked,
     figure,
+    telling_digits,
     tex,
 )
-from engine.views.estimates import PARAMETER_LABELS, telling_digits
+from engine.views.estimates import PARAMETER_LABELS
 from engine.views.fits import density_bars, law_over_data, quantile_plot
 from engine.views.snapping import snapping_handle
 

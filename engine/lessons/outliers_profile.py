@@ -19,6 +19,7 @@ from engine.stages.outliers.report import OUTLIER_SHEETS, label_facts, outlier_f
 from engine.stages.prepare import Prepared
 from engine.text import _
 from engine.views import Mark, Points, Rule, Sheet, Worked, tex
+from engine.views.differences import minus
 from engine.views.marks import Values
 from engine.views.scatter import Plane
 
@@ -117,7 +118,7 @@ def working(
     encoder, name, z = points.encoder, row_name(points.rows[focus]), profile.z(points.x[focus])
     worst, score = int(np.abs(z).argmax()), scoring.values[focus]
     value, centre = encoder.to_units(np.array([points.x[focus], profile.centre]))[:, worst]
-    gap = f"{tex(value)} {'+' if centre < 0 else '-'} {tex(abs(centre))}"
+    gap = minus(value, centre)
     by_median = robust and profile.correlation is None
     lines = [
         Worked(

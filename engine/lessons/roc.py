@@ -26,6 +26,7 @@ from engine.views import (
     Worked,
     figure,
     hue,
+    telling_digits,
     tex,
 )
 from engine.views.evaluation import RATE_LIMITS, confusion_plot, roc_line, roc_plot
@@ -37,13 +38,22 @@ def counts(scored: Scored, threshold: float) -> Confusion:
     return Confusion.of(scored.is_positive.astype(int), (scored.scores >= threshold).astype(int), 2)
 
 
+def _written(scored: Scored, threshold: float) -> str:
+    return figure(threshold, telling_digits(scored.span) + 1)
+
+
 def bead(scored: Scored, curve: Roc, threshold: float, x: Floats, y: Floats) -> CurveHandle:
     now = curve.vertex(threshold)
     stops = np.union1d(curve.outline(), [now])
     above_all = curve.thresholds[1] + 1e-3 * np.ptp(scored.span)
     values = np.minimum(curve.thresholds[stops], above_all)
     return CurveHandle(
-        "threshold", x[stops], y[stops], values, int(np.searchsorted(stops, now)), label=figure(threshold, 3)
+        "threshold",
+        x[stops],
+        y[stops],
+        values,
+        int(np.searchsorted(stops, now)),
+        label=_written(scored, threshold),
     )
 
 
@@ -148,7 +158,7 @@ def thresholds(curve: Roc) -> Sheet:
 def findings(scored: Scored, curve: Roc, threshold: float, counts: Confusion) -> list[Fact]:
     summary = _(
         "Threshold {threshold} finds {found:.0%} of “{name}”, and wrongly flags {alarms:.0%} of the rest.",
-        threshold=figure(threshold, 3),
+        threshold=_written(scored, threshold),
         found=counts.recall[1],
         name=scored.sought,
         alarms=1 - counts.recall[0],
@@ -163,7 +173,7 @@ def findings(scored: Scored, curve: Roc, threshold: float, counts: Confusion) ->
         Fact("summary", _("Summary"), summary),
         Fact("auc", scored.auc_label, curve.auc),
         Fact("positive", _("Positive class"), scored.names[1]),
-        Fact("threshold", _("Threshold"), threshold),
+        Fact("threshold", _("Threshold"), threshold, _written(scored, threshold)),
         Fact("sensitivity", _("Sensitivity"), counts.recall[1]),
         Fact("specificity", _("Specificity"), counts.recall[0]),
         Fact("precision", _("Precision"), counts.precision[1]),

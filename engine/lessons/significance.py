@@ -25,6 +25,7 @@ from engine.views import (
     Worked,
     figure,
     p_figure,
+    telling_digits,
     tex,
 )
 from engine.views.differences import minus
@@ -106,6 +107,10 @@ def _counts(test: str, evidence: Evidence, outcome: Outcome) -> Plot:
     )
 
 
+def _digits(outcome: Outcome) -> int:
+    return telling_digits((outcome.estimate, *outcome.interval), 4)
+
+
 def estimate(test: str, evidence: Evidence, outcome: Outcome, question: Question) -> Plot:
     ends = [end for end in (*outcome.interval, outcome.estimate, outcome.null) if np.isfinite(end)]
     margin = (np.ptp(ends) or 1.0) / 3
@@ -113,7 +118,8 @@ def estimate(test: str, evidence: Evidence, outcome: Outcome, question: Question
     if test == "binomial":
         limits = max(limits[0], -0.02), min(limits[1], 1.02)
     low, high = np.clip(outcome.interval, *limits)
-    written = _("{low} to {high}", low=figure(outcome.interval[0]), high=figure(outcome.interval[1]))
+    first, last = (figure(end, _digits(outcome)) for end in outcome.interval)
+    written = _("{low} to {high}", low=first, high=last)
     return Plot(
         _("Estimate and {level:.4g}% interval", level=100 * (1 - question.alpha)),
         Axis(_estimated(test, evidence), limits=limits),
@@ -138,7 +144,7 @@ def findings(test: str, evidence: Evidence, outcome: Outcome, question: Question
         p=p_statement(outcome.p),
         effect=f"{effect} = {figure(outcome.effect, 2)}",
         verdict=verdict,
-        null=f"μ = {figure(outcome.null)}" if test in ONE_MEAN else "H0",
+        null=f"μ = {figure(outcome.null, 15)}" if test in ONE_MEAN else "H0",
         alpha=question.alpha,
     )
     df = outcome.df if len(outcome.df) == 2 else (*outcome.df, np.nan)[0]
@@ -148,8 +154,15 @@ def findings(test: str, evidence: Evidence, outcome: Outcome, question: Question
         Fact("df", _("Degrees of freedom"), df),
         Fact("p_value", _("p-value"), outcome.p, p_figure(outcome.p)),
         Fact("verdict", _("Verdict"), verdict),
-        Fact("estimate", _estimated(test, evidence), outcome.estimate),
-        Fact("interval", _("Confidence interval"), outcome.interval),
+        Fact(
+            "estimate",
+            _estimated(test, evidence),
+            outcome.estimate,
+            figure(outcome.estimate, _digits(outcome)),
+        ),
+        Fact(
+            "interval", _("Confidence interval"), outcome.interval, figure(outcome.interval, _digits(outcome))
+        ),
         Fact("effect_size", _("Effect size {symbol}", symbol=effect), outcome.effect),
         Fact(
             "n", _("Observations n"), int(sum(each.n for each in evidence.summaries) + evidence.counts.sum())

@@ -17,10 +17,10 @@ from engine.views.marks import (
     hue,
 )
 from engine.views.plot import Axis, Plot, Viewport
-from engine.views.results import Fact, Sheet, Timeline, Worked, figure, p_figure, tex
+from engine.views.results import Fact, Sheet, Timeline, Worked, figure, p_figure, telling_digits, tex
 
 __all__ = [
     "Area", "Axis", "Bars", "CurveHandle", "Fact", "Groups", "Handle", "Image", "Labels", "LineHandle",
     "Lines", "Mark", "Members", "Plot", "Points", "PointsHandle", "Rule", "Segments", "Shades", "Sheet",
-    "Timeline", "Viewport", "Worked", "figure", "hue", "p_figure", "tex",
+    "Timeline", "Viewport", "Worked", "figure", "hue", "p_figure", "telling_digits", "tex",
 ]  # fmt: skip

@@ -1,8 +1,9 @@
 """What a lesson shows besides plots: facts, tables, worked formulas and a timeline."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.arrays import Ints
 from engine.views.marks import Members, Values
 
 SMALLEST_P = 1e-300
+ROUNDING = 1e-12  # a smaller share of a number is the noise of arithmetic
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,11 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    @cached_property
+    def digits(self) -> dict[str, int]:
+        """How many to print in each column."""
+        return {heading: column_digits(values) for heading, values in self.columns.items()}
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,25 @@ def figure(value: Any, digits: int = 4) -> str:
     if isinstance(value, int | np.integer) or 10 ** (digits - 1) <= abs(value) < 1e12:
         return f"{value:,.0f}" if abs(value) >= 1e4 else f"{value:.0f}"
     return f"{value + 0.0:.{digits}g}"
+
+
+def telling_digits(values: Sequence[float] | np.ndarray, fewest: int = 3) -> int:
+    """Enough significant digits to tell values apart that lie close together, as years or latitudes do."""
+    finite = np.asarray(values, float)[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    size = max(-low, high)
+    if high - low <= ROUNDING * size:
+        return fewest
+    return max(fewest, int(2.5 + math.log10(max(size / (high - low), 1))))
+
+
+def column_digits(values: Values) -> int:
+    floats = (
+        values.dtype.kind == "f"
+        if isinstance(values, np.ndarray)
+        else all(isinstance(value, float) for value in values)
+    )
+    return telling_digits(values, 4) if floats else 4
 
 
 def p_figure(p: float) -> str:

@@ -14,7 +14,7 @@ from engine.data.table import Column
 from engine.text import _
 from engine.views.marks import Bars, Groups, Labels, Mark, Members, Segments, Values
 from engine.views.plot import Axis, Plot
-from engine.views.results import figure
+from engine.views.results import figure, telling_digits
 from engine.views.scatter import MOST_GROUPS
 
 MOST_LEAVES_ACROSS = 6  # words are wide, so more leaves are easier to read one under another
@@ -32,8 +32,11 @@ def cut_text(column: Column, threshold: float, short: bool = False) -> str:
         return column.levels[int(np.ceil(threshold))]
     if column.type == "datetime":
         return column.value_text(threshold)
-    exact = f"{threshold:.10g}"
-    return figure(threshold) if short and len(exact.strip("-0.")) > 5 else exact
+    digits = telling_digits(column.extent) + 1
+    exact = f"{threshold:.{min(digits + 6, 15)}g}"
+    # Rounding a half would put the whole number beside it in the wrong branch.
+    is_long = len(exact.strip("-0.")) > 6 and threshold % 1 != 0.5
+    return figure(threshold, digits) if short and is_long else exact
 
 
 def set_text(names: Sequence[str], most: int) -> str:

@@ -43,7 +43,8 @@ class SheetModel(QAbstractTableModel):
         return row if self._order is None else int(self._order[row])
 
     def text(self, row: int, column: int) -> str:
-        return tr(figure(self.sheet.columns[self._headings[column]][self.line(row)]))
+        heading = self._headings[column]
+        return tr(figure(self.sheet.columns[heading][self.line(row)], self.sheet.digits[heading]))
 
     def table_rows(self, lines: Ints) -> Ints | None:
         """The table positions that these lines stand for."""

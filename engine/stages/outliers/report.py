@@ -11,7 +11,7 @@ from engine.runtime.lesson import Function
 from engine.stages.outliers import Judgement, Scoring, Truth, Verdict
 from engine.stages.prepare import Prepared, class_column, number_column
 from engine.text import _, listing
-from engine.views import Fact, Sheet, figure
+from engine.views import Fact, Sheet, figure, telling_digits
 from engine.views.marks import Values
 
 LISTED = (100, 2000)  # the ranked table holds the flagged rows, within these bounds
@@ -41,13 +41,14 @@ class Reasons:
         """One row's value in one column, beside the usual value."""
         encoder = self.points.encoder
         column, row = encoder.parts[index].column, self.points.rows[self.places[line]]
-        value = figure(column.values[row]) if column.is_numeric else column.text(row)
+        digits = telling_digits(column.extent) if column.is_numeric else 0
+        value = figure(column.values[row], digits + 1) if digits else column.text(row)
         if column.values[row] < 0 if column.is_coded else np.isnan(column.values[row]):
             return _("{name} missing, filled in", name=column.name)
         if column.type == "nominal":
             return f"{column.name} = {value}"
         usual = self.usual[line, np.searchsorted(encoder.origin, index)]
-        shown = figure(usual, 3) if column.is_numeric else column.value_text(round(usual))
+        shown = figure(usual, digits) if digits else column.value_text(round(usual))
         return _("{name} = {value} (usual: {usual})", name=column.name, value=value, usual=shown)
 
     def leading(self, line: int) -> str:
