@@ -34,7 +34,7 @@ from engine.views import (
 from engine.views.evaluation import actual_axis, confusion_marks, legend_names, roc_plot
 
 MOST_DIAGRAM_ROWS = 400
-MOST_IN_CORNER = 4
+MOST_ON_ONE_LINE = 3  # learners whose names fit above their matrices
 
 
 def with_spread(mean: float, sd: float, digits: int) -> str:
@@ -42,21 +42,26 @@ def with_spread(mean: float, sd: float, digits: int) -> str:
 
 
 def roc(task: Task, folds: Folds, entrants: list[Entrant], positive: int) -> Plot:
-    """A few learners are named in the empty corner under the curves, where they cost no height."""
+    """The learners are named in the empty corner under the curves, where they cost no height."""
     lines: list[Mark] = []
-    labels: list[Mark] = []
+    names = []
     for index, each in enumerate(entrants):
         auc = with_spread(each.ranking.auc, spread(each.ranking.fold_aucs), 3)
-        name, colour = _("{name}: {auc}", name=each.name, auc=auc), hue("series", index)
-        in_corner = len(entrants) <= MOST_IN_CORNER
-        lines.append(each.ranking.line(colour=colour, legend="" if in_corner else name))
-        if in_corner:
-            height = 0.07 + 0.14 * (len(entrants) - 1 - index)
-            labels.append(Labels([1.02], [height], [name], colour=colour, anchor="left", room=(0.62, 0.16)))
+        names.append(_("{name}: {auc}", name=each.name, auc=auc))
+        lines.append(each.ranking.line(colour=hue("series", index)))
+    order, pitch = np.arange(len(names)), min(0.14, max(0.55 / len(names), 0.085))
+    labels = Labels(
+        np.full(len(names), 1.02),
+        pitch * (order[::-1] + 0.5),
+        names,
+        colour=Groups(order, palette="series"),
+        anchor="left",
+        room=(0.85, pitch),
+    )
     words = {"rows": rows_judged(folds), "averaging": averaging(task, positive)}
     if len(entrants[0].ranking.curves) > 1:
-        return roc_plot([*lines, *labels], _("{rows} AUC ± sd over folds; {averaging}", **words))
-    return roc_plot([*lines, *labels], _("{rows} AUC ({averaging})", **words))
+        return roc_plot([*lines, labels], _("{rows} AUC ± sd over folds; {averaging}", **words))
+    return roc_plot([*lines, labels], _("{rows} AUC ({averaging})", **words))
 
 
 def accuracies(folds: Folds, entrants: list[Entrant], baseline_error: float) -> Plot:
@@ -90,10 +95,19 @@ def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     lefts = np.arange(len(entrants)) * size * 1.15
     tested = entrants[0].validation.once.tested
     answers = {left: each.validation.once.answers for left, each in zip(lefts, entrants, strict=True)}
-    names, above = [each.name for each in entrants], np.full(len(entrants), -0.5 - 0.1 * size)
+    headroom = size * (0.25 if len(entrants) <= MOST_ON_ONE_LINE else 0.42)
+    names, above = [each.name for each in entrants], np.full(len(entrants), -0.5 - headroom / 2)
     marks = [
         *confusion_marks(tested.y, answers, tested.rows, task.classes),
-        Labels(lefts + (size - 1) / 2, above, names, room=(0.98 * size, 0.2 * size)),
+        Labels(
+            lefts + (size - 1) / 2,
+            above,
+            names,
+            scale=0.85,
+            room=(1.12 * size, headroom),
+            elide=True,
+            wrap=True,
+        ),
     ]
     positions = np.add.outer(lefts, np.arange(size)).ravel()
     across = Axis(
@@ -105,7 +119,7 @@ def confusions(task: Task, folds: Folds, entrants: list[Entrant]) -> Plot:
     return Plot(
         _("{rows} confusion matrices", rows=rows_judged(folds)),
         across,
-        replace(actual_axis(task.classes), limits=(-0.5 - 0.2 * size, size - 0.5)),
+        replace(actual_axis(task.classes), limits=(-0.5 - headroom, size - 0.5)),
         marks,
         caption=_("Of the first repeat") if len(folds) > folds.count else "",
     )
@@ -182,6 +196,11 @@ def findings(
         scheme=scheme,
         baseline=1 - baseline_error,
     )
+    if sum(each.accuracy > best.accuracy - 1e-12 for each in entrants) > 1:
+        summary = _(
+            "{name} ties for the lead at {accuracy:.1%} ({scheme}); the majority class gets {baseline:.1%}.",
+            name=best.name, accuracy=best.accuracy, scheme=scheme, baseline=1 - baseline_error,
+        )  # fmt: skip
     if best.validation.error > baseline_error - 1e-12:
         summary = _(
             "No learner beats the majority class, which gets {baseline:.1%} right.",

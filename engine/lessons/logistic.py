@@ -42,6 +42,7 @@ from engine.views import (
 from engine.views.evaluation import legend_names
 from engine.views.marks import Values
 
+ROWS_FOR_SPREAD = 5000
 MOST_BARS = 12
 METHODS = {"newton": _("Newton"), "quasi-newton": _("Quasi-Newton"), "gradient": _("Gradient descent")}
 
@@ -180,6 +181,10 @@ def summary_of(task: Task, model: LogisticModel, positive: int) -> str:
         kept = {"kept": np.count_nonzero(weights), "count": len(weights), "name": task.class_label(positive)}
         return _("Only {kept} of the {count} weights for “{name}” are not zero.", **kept)
     if len(task.classes) > 2:
+        spreads = encoder.by_feature(task.features, task.rows[:: len(task) // ROWS_FOR_SPREAD + 1]).std(
+            axis=1
+        )
+        names["feature"] = encoder.names[np.abs(weights * spreads).argmax()]  # whatever its units
         return _("Each class has a linear score; that of “{name}” depends most on {feature}.", **names)
     if encoder.parts[encoder.origin[index]].levels:
         return _("{feature} multiplies the odds of “{name}” by {ratio}.", **names, ratio=ratio)

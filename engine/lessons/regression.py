@@ -161,7 +161,7 @@ def findings(task: Task, model: LeastSquaresModel, coefficients: Floats) -> list
     ]
 
 
-def coefficient_table(estimates: Estimates) -> Sheet:
+def coefficient_table(estimates: Estimates, *, scale: str) -> Sheet:
     reach = estimates.reach * estimates.errors
     return Sheet(
         {
@@ -172,7 +172,8 @@ def coefficient_table(estimates: Estimates) -> Sheet:
             _("p-value"): [p_figure(p) for p in estimates.p],
             _("95% from"): estimates.values - reach,
             _("95% to"): estimates.values + reach,
-        }
+        },
+        caption="" if scale == "none" else _("Of the scaled features, not per unit"),
     )
 
 

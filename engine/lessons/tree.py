@@ -244,7 +244,6 @@ LESSON = Lesson(
     predictor=predictor,
     example=Source("iris"),
     example_settings={"features": ["petal length", "petal width"], "max_depth": 3},
-    defaults={"regions": "slice"},
     matters=BINARY_ONLY,
     presets=[
         Preset(

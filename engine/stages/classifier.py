@@ -12,6 +12,7 @@ from engine.arrays import Floats, Ints
 from engine.data.table import Column, Table
 from engine.learners import Classifier, Model, Task
 from engine.runtime.lesson import Function
+from engine.runtime.reporting import warn
 from engine.stages.columns import aligned, target
 from engine.stages.prepare import class_column, number_column
 from engine.stages.regions import REGIONS, regions
@@ -97,7 +98,12 @@ def ranking(validation: Validation, positive: int) -> Ranking:
         return {code: roc_curve(part.outputs[:, code], tested.y == code) for code in mixed}
 
     curves = [curves_of(validation.part(index, index + 1)) for index in range(len(validation))]
-    return Ranking(curves if all(curves) else list(filter(None, [curves_of(validation)])))
+    if all(curves):
+        return Ranking(curves)
+    pooled = Ranking(list(filter(None, [curves_of(validation)])))
+    if pooled.auc < 0.5:  # a row's own class is rarer among the rows that its model learned from
+        warn(_("Folds this small share one ROC curve, which pushes a weak model's AUC below 0.5."))
+    return pooled
 
 
 def roc(task: Task, folds: Folds, ranking: Ranking, positive: int) -> Plot:

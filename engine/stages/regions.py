@@ -163,6 +163,10 @@ def regions_plot(
     wrong = np.flatnonzero(answers != task.y)
     rings = wrong_rings(plane.xy[wrong, 0], plane.xy[wrong, 1], plane.rows[wrong])
     tally = _("{wrong:,} of {count:,} training rows wrong", wrong=len(wrong), count=len(task))
+    if canvas.refitted:
+        tally = _("{tally}, from these axes alone", tally=tally)
+    elif not plane.is_whole:
+        tally = _("{tally}. Rows lie off this slice, so go by the rings, not the colour.", tally=tally)
     return scatter(
         canvas.title,
         plane,
@@ -171,7 +175,7 @@ def regions_plot(
         over=[rings, *over],
         handles=handles,
         picks=picks,
-        caption=caption or (_("{tally}, from these axes alone", tally=tally) if canvas.refitted else tally),
+        caption=caption or tally,
     )
 
 

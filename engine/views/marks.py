@@ -182,4 +182,5 @@ class Labels(Mark):
     boxed: bool = False  # on a paper-coloured plate
     room: tuple[float, float] | None = None  # width and height in axis units; the type adapts, or hides
     elide: bool = False  # too wide for its room, it is cut short with "…" instead
+    wrap: bool = False  # with `elide`, it first takes as many lines as the room holds
     together: bool = False  # while one in view has too little room, all hide

@@ -104,6 +104,9 @@ class LabelsLayer(Layer[Labels]):
         wide, tall = wide - 2 * pad - 1 - abs(dx) * (gap + 2), tall - pad
         texts = [self._lines(item) for item in items.tolist()]
         widths = np.array([0.0 if mark.elide else max(map(font.width, lines)) for lines in texts])
+        if mark.wrap:  # the type shrinks, as far as it may, before a word is broken
+            words = [max(font.width(word + "…") for word in " ".join(lines).split(" ")) for lines in texts]
+            widths = np.minimum(words, wide * font.size / (SMALLEST_TYPE + 0.5))
         heights = LEADING * font.size * np.array(list(map(len, texts)))
         across, up = wide / np.maximum(widths, 1), tall / heights  # how many times each would fit
         ample = np.minimum(0.7 * (wide / (SENTENCE * font.size) if mark.elide else across), 0.5 * up)
@@ -118,7 +121,9 @@ class LabelsLayer(Layer[Labels]):
         for at, size in zip(fitting.tolist(), sizes[fitting].tolist(), strict=True):
             own = Lettering(size, mark.bold)
             lines = [own.elide(line, wide) for line in texts[at]] if mark.elide else texts[at]
-            width, height = max(map(own.width, lines)) + 2 * pad, LEADING * size * len(lines) + pad
+            if mark.wrap:
+                lines = own.wrap(" ".join(texts[at]), wide, int(tall / (LEADING * size)))
+            width, height = max(map(own.width, lines), default=0) + 2 * pad, LEADING * size * len(lines) + pad
             at_x, at_y = x.item(at), y.item(at)
             left, top = at_x + (dx - 1) * width / 2 + dx * (gap + 2), at_y + (dy - 1) * height / 2 + dy * gap
             if any(lines):
