@@ -98,6 +98,7 @@ class NumberEditor(Entered):
 
     def _animate(self, playing: bool) -> None:
         self.player.setIcon(icon("pause" if playing else "play-outline"))
+        self.window().setProperty("animating", playing)
         if playing:
             self._position = -self._stride
             self._clock.start(min(ANIMATION_MS * self._stride // self.slider.maximum(), 700))

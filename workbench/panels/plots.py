@@ -209,7 +209,8 @@ class PlotArea(QWidget):
         return Cell(table.token, replace(plot, caption=refusal.message) if len(table) else plot)
 
     def _fill(self, slot: Slot, title: str, cell: Cell | None) -> None:
-        hold = self.live.holding
+        # An animation crosses the whole range, so its marks would leave axes that were held.
+        hold = self.live.holding and not self.window().property("animating")
         moved = title != slot.title and CANVAS not in (title, slot.title)
         recaptioned = PINNED in self.titles or slot.is_compared
         slot.is_compared = PINNED in self.titles

@@ -163,3 +163,11 @@ def test_language_and_theme_switch_without_losing_work(person):
         run("english")
         run("dark theme")
     assert person.window.stage.summary.whole.isascii()
+
+
+def test_the_axes_follow_an_animation(person):
+    curve = list(person.window.stage.plots.shown.values())[1]
+    QTest.mouseClick(person.editor("k").player, Qt.LeftButton)
+    person.wait(lambda: len(person.facts["sizes"]) == 2)
+    assert curve.viewport().y0 < person.facts["sse"] < curve.viewport().y1
+    person.click(person.editor("k").player)
