@@ -135,8 +135,8 @@ def regions(
 def likelihood_plot(task: Task, model: NaiveBayesModel, shown: int, evidence: Evidence) -> Plot:
     column, likelihood, title = task.features[shown], model.likelihoods[shown], _("Likelihood in each class")
     if isinstance(likelihood, Gaussian):
-        reach = np.outer(np.linspace(-3.5, 3.5, 71), np.sqrt(likelihood.variances))
-        x = np.unique(likelihood.means + reach)
+        x = likelihood.means[:, None] + np.outer(np.sqrt(likelihood.variances), np.linspace(-3.5, 3.5, 101))
+        x[:, 0], x[:, -1] = x.min(), x.max()  # each bell has its own points, and its tails cross the plot
         marks = class_curves(x, np.exp(likelihood.log_density(x)), legend_names(task.classes))
         if column.text(evidence.row):
             marks.append(Rule("x", column.values[evidence.row], label=_("row {row}", row=evidence.row + 1)))

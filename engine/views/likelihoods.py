@@ -10,13 +10,13 @@ from engine.views.scatter import MOST_GROUPS
 
 
 def class_curves(x: Floats, densities: Floats, names: Sequence[str] = ()) -> list[Mark]:
-    """A filled curve for each row of densities (classes, len(x))."""
+    """A filled curve for each row of densities (classes, points), over one x or over a row of x each."""
     marks: list[Mark] = []
-    for code, density in enumerate(densities):
+    for code, (own, density) in enumerate(zip(*np.broadcast_arrays(x, densities), strict=True)):
         colour = hue("class", code)
-        marks.append(Area.between(x, 0.0, density, colour=colour, opacity=0.12))
+        marks.append(Area.between(own, 0.0, density, colour=colour, opacity=0.12))
         marks.append(
-            Lines(x, density, colour=colour, legend=names[code] if 0 < len(names) <= MOST_GROUPS else "")
+            Lines(own, density, colour=colour, legend=names[code] if 0 < len(names) <= MOST_GROUPS else "")
         )
     return marks
 
