@@ -246,3 +246,14 @@ def test_drawing_needs_no_heavy_library():
         "print(sorted({'scipy', 'pandas', 'numba', 'sklearn'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("title", ["ROC", "Confusion"])
+def test_five_learners_are_named_in_full_in_a_small_plot(user, title):
+    learners = ["logistic", "knn", "tree", "naive-bayes", "majority"]
+    run = Run.of(find_lesson("cross-validation"), None, {"learners": learners, "folds": 2})
+    user.canvas.setFixedSize(390, 215)
+    user.canvas.show_plot(run.compute(run.lesson.plots[title]))
+    user.pixels()
+    names = user.canvas.picture.layers[-1]
+    assert [" ".join(label.lines) for label in names._placed] == list(names.mark.texts)
