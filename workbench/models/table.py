@@ -81,8 +81,9 @@ class TableModel(QAbstractTableModel):
         self._repaint()
 
     def show_target(self, name: str | None) -> None:
-        self._target = name
-        self._repaint()
+        if name != self._target:
+            self._target = name
+            self._repaint()
 
     def role(self, column: Column) -> Role:
         """The lesson may have a target that the table does not declare."""

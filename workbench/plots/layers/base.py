@@ -142,12 +142,18 @@ class Layer(Generic[M]):
         rows, self.share = self.mark.rows, None
         if rows is None or not len(selection):
             return
+        # The spare place at the end answers for any row beyond the selection, and for -1.
+        is_chosen = np.zeros(int(selection.max()) + 2, bool)
+        is_chosen[selection] = True
+        positions = np.asarray(rows.order if isinstance(rows, Members) else rows, int)
+        chosen = is_chosen[np.minimum(positions, len(is_chosen) - 1)]
         if isinstance(rows, Members):
-            running = np.concatenate([[0], np.cumsum(np.isin(rows.order, selection))])
+            running = np.zeros(len(chosen) + 1, np.int32)
+            np.cumsum(chosen, out=running[1:])
             start, stop = np.asarray(rows.start), np.asarray(rows.stop)
             share = (running[stop] - running[start]) / np.maximum(stop - start, 1)
         else:
-            share = np.isin(rows, selection).astype(np.float32)
+            share = chosen.astype(np.float32)
         self.share = share.ravel() if share.any() else None
 
     def rows_of(self, items: Ints) -> Ints:
