@@ -61,17 +61,28 @@ def milestones(command: Sequence[str], rounds: int = ROUNDS, **environment: str)
 def _in_the_window(path: Path, folder: Path) -> None:
     import numpy as np
 
+    from engine.data.painting import Stroke
     from workbench.app import wait_until
 
     with open_window() as shell:
         window, workspace, document = shell.window, shell.workspace, shell.workspace.document
+
+        def paint() -> None:
+            canvas = next(iter(window.stage.plots.shown.values()))
+            canvas.painted.emit(Stroke("add", canvas.plot.columns, (20.0,), (20.0,), label="c0"))
+            canvas.gesture_finished.emit()
+
         steps = {
             "Open a CSV of 1M x 9, with the first look": lambda: window.open(str(path)),
             "Sort the table by a column": lambda: window.data.view.header.sectionClicked.emit(0),
             "Select half of the rows": lambda: document.select(np.arange(0, len(document.table or ()), 2)),
+            "Paint one point, with the first look redrawn": paint,
             "k-means on it, every result": lambda: document.show_lesson("kmeans"),
             "Save it as a project": lambda: workspace.tasks.start(
                 "", "engine.project.file:save_project", document.project, folder / "big.workbench"
+            ),
+            "Export it as CSV": lambda: workspace.tasks.start(
+                "", "engine.project.spreadsheets:write_table", document.table, folder / "out.csv"
             ),
         }
         for name, act in steps.items():
