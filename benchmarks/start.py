@@ -36,7 +36,8 @@ def shown(self, show=MainWindow.show):
 MainWindow.show = shown
 # Keep it off the network.
 canvas.check_for_updates = canvas.send_usage_statistics = canvas.pull_notifications = lambda: None
-canvas.main(["orange-canvas", "--no-splash", "--no-welcome"])
+sys.argv = ["orange-canvas", "--no-splash", "--no-welcome"]
+canvas.main(sys.argv)
 """
 
 
