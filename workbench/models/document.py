@@ -15,6 +15,8 @@ from engine.project.value import Dataset, Project, Settings
 from engine.text import _
 
 MOST_UNDO_STEPS = 200
+LEAST_UNDO_STEPS = 3
+MOST_UNDO_CELLS = 250_000_000
 NO_ROWS: Ints = np.empty(0, np.int64)
 
 
@@ -40,7 +42,7 @@ class Document(QObject):
         if project == self.project:
             return
         if gesture is None or gesture != self._gesture:
-            self.undo_stack = [*self.undo_stack[1 - MOST_UNDO_STEPS :], (self.project, label)]
+            self.undo_stack = _affordable([*self.undo_stack, (self.project, label)])
         self.redo_stack, self._gesture = [], gesture
         self._show(project)
 
@@ -156,6 +158,17 @@ class Document(QObject):
         self.table_changed.emit()
         self.results_changed.emit()
         self.selection_changed.emit()
+
+
+def _affordable(history: list[tuple[Project, str]]) -> list[tuple[Project, str]]:
+    """The latest steps that memory allows. Each change of a table's rows holds a whole copy of it."""
+    copies: dict[int, int] = {}
+    for kept, (project, _label) in enumerate(reversed(history)):
+        for table in (each.table for each in project.datasets):
+            copies[id(table.row_ids)] = len(table) * len(table.columns)
+        if kept == MOST_UNDO_STEPS or (kept >= LEAST_UNDO_STEPS and sum(copies.values()) > MOST_UNDO_CELLS):
+            return history[-kept:]
+    return history
 
 
 def _renamed(value: Any, names: Mapping[str, str]) -> Any:
