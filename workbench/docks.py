@@ -14,6 +14,7 @@ from workbench.widgets import STRETCH, column, icon_button, label, make, row
 Area, Feature = Qt.DockWidgetArea, QDockWidget.DockWidgetFeature
 BELOW = ("results", "data", "sweep", "scenes")
 LEAST_WIDTHS = {"lectures": 130, "parameters": 260, "notes": 200}
+SEPARATOR = 3  # pixels, as in the style sheet
 FRAME = 3  # pixels round a floating panel, to resize it by
 PARAMETERS_SHARE = 0.72  # at most, of the column that they share with the notes
 OWN_SPLIT = "own_split"  # a preference: the user has dragged the line between those two
@@ -52,6 +53,7 @@ class Docks(QObject):
         super().__init__(window)
         self.window, self._preferences = window, preferences
         self._wanted_height = self._height_at_press = 0
+        self._loan: tuple[int, int] | None = None  # the height before it, and during it
         self._fitting = QTimer(self, singleShot=True, interval=0)
         self._fitting.timeout.connect(self._fit)
         self.named = {name: self._dock(name, panels[name]) for name in self.titles}
@@ -147,6 +149,24 @@ class Docks(QObject):
         window.resizeDocks(
             [named[name] for name in BELOW], [height * 19 // 100] * len(BELOW), Qt.Orientation.Vertical
         )
+
+    def lend_height(self, name: str, share_of_height: float) -> None:
+        """Make a tab taller while it is on show; a share of 0 gives the room back to the plots."""
+        window, dock = self.window, self.named[name]
+        if dock.isFloating() or window.dockWidgetArea(dock) != Area.BottomDockWidgetArea:
+            return
+        tabs, wanted = [dock, *window.tabifiedDockWidgets(dock)], round(share_of_height * window.height())
+        # That of the whole area, as `resizeDocks` counts it: with the tab bar.
+        height = window.statusBar().y() - window.centralWidget().geometry().bottom() - 1 - SEPARATOR
+        if wanted > height and not self._loan:
+            self._loan = height, wanted
+        elif not wanted and self._loan:
+            (wanted, lent), self._loan = self._loan, None
+            if abs(height - lent) > SEPARATOR:  # the user has chosen a height since
+                return
+        else:
+            return
+        self.window.resizeDocks(tabs, [wanted] * len(tabs), Qt.Orientation.Vertical)
 
     def reveal(self, name: str, focus: bool = False, share_of_height: float = 0.0) -> None:
         dock, least = self.named[name], round(share_of_height * self.window.height())

@@ -33,6 +33,7 @@ from workbench.workspace import Workspace
 
 PRESENTING_SCALE = 1.55
 FILE_PATTERNS = f"*{SUFFIX} *.csv *.tsv *.txt *.data *.dat *.tab *.arff *.gz *.xlsx *.xlsm *.xls *.ods"
+SWEEP_SHARE = 0.38  # of the window's height
 FIRST_LOOK = "explore"
 
 
@@ -105,6 +106,8 @@ class MainWindow(QMainWindow):
         application.focusChanged.connect(self._enable_keys)
         self.workspace.scenes.moved_on.connect(self._enable_keys)
         self.workspace.sweep_wanted.connect(self._sweep)
+        for signal in (self.docks.named["sweep"].visibilityChanged, self.workspace.live.details_changed):
+            signal.connect(self._fit_sweep, Qt.ConnectionType.QueuedConnection)
         self.workspace.live.picture_changed.connect(self._show_target)
 
     @property
@@ -205,8 +208,13 @@ class MainWindow(QMainWindow):
             self.docks.reveal("scenes", share_of_height=0.22)
 
     def _sweep(self, path: str) -> None:
-        self.docks.reveal("sweep", share_of_height=0.38)
+        self.docks.reveal("sweep")
         self.sweep.sweep(path)
+        self._fit_sweep()
+
+    def _fit_sweep(self) -> None:
+        is_on_show = self.sweep.swept and not self.sweep.visibleRegion().isEmpty()
+        self.docks.lend_height("sweep", SWEEP_SHARE if is_on_show else 0)
 
     # How it looks.
 

@@ -171,3 +171,14 @@ def test_the_axes_follow_an_animation(person):
     person.wait(lambda: len(person.facts["sizes"]) == 2)
     assert curve.viewport().y0 < person.facts["sse"] < curve.viewport().y1
     person.click(person.editor("k").player)
+
+
+def test_a_sweep_gives_its_room_back_to_the_plots(person):
+    plots = person.window.stage.plots
+    before = plots.height()
+    sweep(person, person.editor("k"))
+    assert plots.height() < before - 80
+    person.window.docks.reveal("results")
+    person.wait(lambda: plots.height() == before)
+    person.window.docks.reveal("sweep")
+    person.wait(lambda: plots.height() < before - 80)
