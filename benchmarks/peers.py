@@ -1,4 +1,4 @@
-"""Ours against the best peer: interleaved, best of three, with the results checked equal."""
+"""Ours against the best peer: interleaved, best of three or more, with the results checked equal."""
 
 import argparse
 import importlib
@@ -15,6 +15,7 @@ from benchmarks.measuring import chosen, duration, megabytes, print_heading, pri
 from benchmarks.race import Race
 
 ROUNDS = 3
+QUICK_ROUNDS = 9  # while all of them take under LONG_SECONDS, since short runs are the noisiest
 LONG_SECONDS = 10  # a run this long is not repeated
 
 
@@ -46,7 +47,10 @@ def _run(name: str) -> None:
     seconds: dict[tuple[str, int | None], float] = {}
     memory: dict[str, float] = {}
     is_equal = True
-    for _round in range(ROUNDS):
+    began = time.perf_counter()
+    for turn in range(QUICK_ROUNDS):
+        if turn >= ROUNDS and time.perf_counter() - began > LONG_SECONDS:
+            break
         for (who, threads), work in runners.items():
             if seconds.get((who, threads), 0) < LONG_SECONDS:
                 taken, peak, result = _measure(work, threads)
@@ -55,7 +59,11 @@ def _run(name: str) -> None:
                 is_equal &= who == "ours" or bool(contest.same(ours, result))
     mine = seconds.pop(("ours", None))
     (peer, _threads), best = min(seconds.items(), key=lambda item: item[1])
-    ratio = f"{best / mine:.1f}x" if best / mine >= race.target else f"**{best / mine:.2f}x, missed**"
+    ratio = (
+        f"{best / mine:.{1 + (best < mine)}f}x"
+        if best / mine >= race.target
+        else f"**{best / mine:.2f}x, missed**"
+    )
     used = f"{memory['ours']:.0f} / {memory[peer]:.0f}"
     print_row(
         name,

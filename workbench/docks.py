@@ -153,11 +153,12 @@ class Docks(QObject):
     def lend_height(self, name: str, share_of_height: float) -> None:
         """Make a tab taller while it is on show; a share of 0 gives the room back to the plots."""
         window, dock = self.window, self.named[name]
-        if dock.isFloating() or window.dockWidgetArea(dock) != Area.BottomDockWidgetArea:
+        stage = window.centralWidget()
+        if stage is None or dock.isFloating() or window.dockWidgetArea(dock) != Area.BottomDockWidgetArea:
             return
         tabs, wanted = [dock, *window.tabifiedDockWidgets(dock)], round(share_of_height * window.height())
         # That of the whole area, as `resizeDocks` counts it: with the tab bar.
-        height = window.statusBar().y() - window.centralWidget().geometry().bottom() - 1 - SEPARATOR
+        height = window.statusBar().y() - stage.geometry().bottom() - 1 - SEPARATOR
         if wanted > height and not self._loan:
             self._loan = height, wanted
         elif not wanted and self._loan:

@@ -115,7 +115,7 @@ def truth(table: Table, task: Task, *, truth: TruthColumn = None) -> str:
 
 
 def sample_size(task: Task, truth: str, *, sample_size: SampleSize = None) -> int:
-    return sample_size or min(len(task), 50 if truth else MOST_SAMPLED)
+    return sample_size or min(len(originals(task)[0]), 50 if truth else MOST_SAMPLED)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ class BlockParser:
         is_separator = letters == ord(self.separator)
         if self.quotes and b'"' in block:
             is_separator &= ~np.logical_xor.accumulate(letters == ord('"'))
-        if (self.separator * (self.width - 1) + "\n").encode() in block and self._has_empty_row(block):
+        # NumPy first, since a search of the bytes would hold up the other threads.
+        ends_empty = self.width == 1 or (is_separator[:-1] & (letters[1:] == ord("\n"))).any()
+        if ends_empty and self._has_empty_row(block):
             return None
         try:
             if written is not None:

@@ -6,6 +6,7 @@ So is any irregular block between them; the regular ones go to pandas, several a
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,7 +29,7 @@ TYPED_FILE_BYTES = 1 << 17
 EDGE_BYTES = 1 << 14
 BLOCK_BYTES = 1 << 22
 BLOCK_BYTES_PER_COLUMN = 8000  # each column of each block has a fixed cost
-THREADS = 4
+THREADS = min(os.cpu_count() or 1, 4)
 SHARE_OF_PROGRESS = 0.8
 NO_SEPARATOR = "\0"  # text never holds it
 
@@ -92,10 +93,12 @@ def _grid(data: bytes, dialect: Dialect, reading: Reading) -> Grid:
     head_end = _record_end(data, 0, max(EDGE_BYTES, 20 * _line_end(data, 0)), dialect)
     head = _irregular(_tidied(data[:head_end], dialect), dialect)
     parser = BlockParser.like(head, dialect.separator, dialect.quotes, reading.options)
-    require_size(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - 1, parser.width)
     spans = list(
         pairwise(_cuts(data, head_end, max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * parser.width), dialect))
     )
+    letters = np.frombuffer(data, np.uint8)
+    line_ends = sum(np.count_nonzero(letters[start:stop] == ord("\n")) for start, stop in spans)
+    require_size(len(head) + int(line_ends) - 1, parser.width)
 
     def parse(span: tuple[int, int], written: int | None = None) -> Grid:
         block = _tidied(data[span[0] : span[1]], dialect)
@@ -112,12 +115,13 @@ def _grid(data: bytes, dialect: Dialect, reading: Reading) -> Grid:
         for span, part in zip(spans, pool.map(parse, spans), strict=True):
             parts.append(part)
             checkpoint(SHARE_OF_PROGRESS * span[1] / len(data))
+        width = max(len(part.columns) for part in parts)
+        require_size(sum(map(len, parts)) - 1, width)
+        columns = list(pool.map(lambda at: Cells.joined([_column(part, at) for part in parts]), range(width)))
     finally:
         pool.shutdown(cancel_futures=True)
-    width = max(len(part.columns) for part in parts)
-    require_size(sum(map(len, parts)) - 1, width)
     return Grid(
-        [Cells.joined([_column(part, column) for part in parts]) for column in range(width)],
+        columns,
         np.concatenate([part.filled for part in parts]),
         np.concatenate([part.lengths for part in parts]),
         parser.decimal,

@@ -2,12 +2,14 @@
 
 import codecs
 import gzip
+import io
 import re
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from engine.data import limits
 from engine.data.import_options import ENCODINGS
 from engine.data.limits import require_bytes, require_cells, require_size
 from engine.data.readers.reading import Reading
@@ -35,6 +37,8 @@ def file_bytes(path: Path, reading: Reading) -> bytes:
             head += file.read(len(head) % 2 * head.startswith(UTF16_MARKS))
             reading.head_only = bool(file.read(1))
             return head
+        if isinstance(file, io.BufferedReader) and path.stat().st_size <= limits.MOST_CELLS:
+            return file.read()  # too short for too many cells, and its rows are counted before parsing
         size, counts = 0, np.zeros(len(CELL_ENDS), np.int64)
         while piece := file.read(PIECE_BYTES):
             size, letters = size + len(piece), np.frombuffer(piece, np.uint8)

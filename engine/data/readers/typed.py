@@ -151,7 +151,7 @@ class Typist:
 
     def _valued(self, name: str, values: Values) -> Column:
         reading, strings = self._reading_of(values), values.cells.strings
-        numbers = values.under(reading)
+        numbers = values.under(reading, final=True)
         self.missing_values |= {strings[at] for at in np.flatnonzero(values.is_unread & ~values.is_odd)}
         if values.odd_count:
             self._point_out_odd(name, values)

@@ -70,12 +70,13 @@ class Values:
         is_category = self.cells.counts[self.is_odd].max(initial=0) >= max(3, read // 100)
         return not (is_category and len(np.unique(self.under(0))) <= MOST_CATEGORIES)
 
-    def under(self, reading: int) -> Floats:
-        """A value for each cell, by the given reading wherever that fits."""
+    def under(self, reading: int, final: bool = False) -> Floats:
+        """A value for each cell, by the given reading wherever that fits. `final` reuses the cells' array."""
         if not self.cells.strings:
             return self.cells.numbers
         chosen, other = self.readings[:, reading], self.readings[:, 1 - reading]
-        values = self.cells.numbers.copy() if self.kind == "number" else np.full(len(self.cells), np.nan)
+        values = self.cells.numbers if self.kind == "number" else np.full(len(self.cells), np.nan)
+        values = values if final and values.flags.writeable else values.copy()
         rows = np.flatnonzero(self.cells.codes >= 0)
         values[rows] = np.where(np.isnan(chosen), other, chosen)[self.cells.codes[rows]]
         return values

@@ -126,3 +126,11 @@ def test_a_tree_draws_no_unringed_row_on_another_class_colour():
     assert beneath.argmax(axis=1).tolist() == run["pictured_answers"].tolist()
     sliced = engine.run("tree", engine.sample("penguins"), regions="slice")
     assert "go by the rings" in plot(sliced, "Regions").caption
+
+
+def test_bias_and_variance_leave_rows_to_judge_on_when_each_has_many_copies():
+    rows = np.random.default_rng(0).normal(size=(80, 5))
+    result = engine.run(
+        "bias-variance", pd.DataFrame(np.repeat(rows, 40, axis=0)).add_prefix("x"), target="x4"
+    )
+    assert any("samples of 80 rows" in notice for notice in result.notices)

@@ -28,7 +28,7 @@ from workbench.style import current_theme
 PADDING = 6
 WIDEST_COLUMN = 240
 WIDEST_TEXT_COLUMN = 600
-MOST_FITTED_COLUMNS = 100
+MOST_FITTED_COLUMNS = 40
 FITTED_ROWS = 12
 Keys = QKeySequence.StandardKey
 
