@@ -12,6 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.data.limits import require_size
 from engine.data.table import number_text
 
+CACHED_CELLS = 1 << 16  # counted at a time, so that no copy of a whole column is made
 PADDING = " \t\r\n\xa0\u3000\u200b\ufeff"
 
 
@@ -67,7 +68,12 @@ class Cells:
     @cached_property
     def counts(self) -> Ints:
         """How many cells hold each string."""
-        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.strings))
+        counts = np.zeros(len(self.strings), np.int64)
+        stride = max(CACHED_CELLS, len(self.strings))
+        for start in range(0, len(self) if self.strings else 0, stride):
+            codes = self.codes[start : start + stride]
+            counts += np.bincount(codes[codes >= 0], minlength=len(counts))
+        return counts
 
     @cached_property
     def number_count(self) -> int:
