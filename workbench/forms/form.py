@@ -96,7 +96,9 @@ class NestedEditor(Editor):
         self.many = field.kind.many
         self.parts: list[_Part] = []
         self.adder = icon_button("plus", _("Add another"), self._add, 14)
-        self._box = column(row(self.title, self.reset_button, *[self.adder] * self.many), spacing=2)
+        self._box = column(row(self.title, self.reset_button, self.adder), spacing=2)
+        if not self.many:
+            self.adder.hide()
         self.setLayout(self._box)
 
     def show_value(self, value: Any) -> None:
@@ -137,7 +139,9 @@ class _Part(QWidget):
         self.opener.setCheckable(True)
         self.opener.toggled.connect(self.form.setVisible)
         self.remover = icon_button("close", _("Remove"), lambda: owner.put(index, None), 14)
-        heading = row(self.combo, self.opener, *[self.remover] * owner.many, spacing=1)
+        heading = row(self.combo, self.opener, self.remover, spacing=1)
+        if not owner.many:
+            self.remover.hide()  # but kept in the layout: a button with no parent would never be freed
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.form))
         self.form.hide()

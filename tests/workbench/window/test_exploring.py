@@ -1,5 +1,7 @@
 """Lessons, forms, handles, playback, selection and undo, through the real window."""
 
+import gc
+
 import numpy as np
 import psutil
 import pytest
@@ -268,3 +270,13 @@ def test_only_plots_that_apply_are_offered(person):
     run = engine.run("outliers-knn").run
     applying = [title for title, plot in run.lesson.plots.items() if run.compute(plot)]
     assert list(person.window.stage.chips.chips) == applying != list(run.lesson.plots)
+
+
+def test_switching_lessons_leaves_no_widget_behind(person):
+    def widgets_after_a_round():
+        for lesson in ("roc", "cross-validation", "lsa", "kmeans"):
+            person.choose_lesson(lesson)
+        gc.collect()
+        return len(QApplication.allWidgets())
+
+    assert widgets_after_a_round() >= widgets_after_a_round()
