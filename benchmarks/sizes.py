@@ -25,6 +25,9 @@ PATIENCE_SECONDS = 40
 
 def measure(shell: Shell, project: Project) -> str:
     live = shell.workspace.live
+    if live.worker.pid is None:  # it was killed for taking too long
+        shell.workspace.document.reset(Project(project.lesson))
+        shell.settle()
     assert live.worker.pid
     reset_peak(live.worker.pid)
     stalls, began = Stalls(), time.perf_counter()
@@ -65,7 +68,6 @@ def main(options: argparse.Namespace) -> None:
             if live.picture and live.picture.outline.takes_data:
                 cells = []
                 for rows in options.rows:
-                    live.worker.wake()
                     cells.append(measure(shell, start.with_dataset(Dataset(source[rows]))))
                     shell.settle()
                 print_row(lesson, *cells)

@@ -167,7 +167,7 @@ def _first_lesson(arguments: argparse.Namespace) -> str:
 
 
 def open_request(shell: Shell, arguments: argparse.Namespace) -> None:
-    """Show the file, lesson and settings of the command line. Unattended, a failure is raised."""
+    """Show the file, lesson and settings of the command line."""
     window, workspace, document = shell.window, shell.workspace, shell.workspace.document
 
     def set_up() -> None:

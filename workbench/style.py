@@ -22,8 +22,7 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 
 def tint(theme: Theme, colour: str, share: float) -> str:
     """The paper with a share of a colour mixed in."""
-    ends = zip(QColor(theme.paper).name()[1:], QColor(colour).name()[1:], strict=True)
-    paper, paint = (bytes.fromhex("".join(digits)) for digits in zip(*ends, strict=True))
+    paper, paint = (bytes.fromhex(QColor(each).name()[1:]) for each in (theme.paper, colour))
     return "#" + bytes(round(a + (b - a) * share) for a, b in zip(paper, paint, strict=True)).hex()
 
 

@@ -31,8 +31,8 @@ class Workspace(QObject):
         self.lesson_was_named = False  # on the command line, so opening a file does not change it
         self.document = Document()
         self.live = Live(self.document)
-        self.tasks = Tasks()  # reading, saving, exporting and typesetting
-        self.background = Tasks(background=True)  # sweeps and compiling, which yield to the rest
+        self.tasks = Tasks()  # reading, saving and typesetting
+        self.background = Tasks(background=True)  # sweeps, exports and compiling, which yield to the rest
         self._warm_up = WarmUp(self.background, self.live, preferences)
         self.scenes = Scenes(self.live, self.tasks)
         self.scenes.failed.connect(self.complained)

@@ -90,6 +90,13 @@ class Run:
         """The costly ones too."""
         return [fact for group in self.lesson.facts for fact in self.compute(group)]
 
+    def at(self, step: int | None) -> "Run":
+        """The run at a step of its timeline. From the last step on, that is this very run."""
+        if step is None or self.lesson.timeline is None:
+            return self
+        timeline = self.compute(self.lesson.timeline)
+        return replace(self, step=step) if timeline and step < timeline.steps - 1 else self
+
     def row_results(self) -> list[Column]:
         return self.compute(self.lesson.rows) if self.lesson.rows else []
 

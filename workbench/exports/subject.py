@@ -47,8 +47,7 @@ class Subject:
         run, step = run_of(self.setup, cache=CACHE), self.view.step
         if self.selection is not None:
             run = replace(run, selection=self.selection)
-        timeline = run.compute(run.lesson.timeline) if run.lesson.timeline and step is not None else None
-        return replace(run, step=step) if timeline and step is not None and step < timeline.steps - 1 else run
+        return run.at(step)
 
     def plot(self, run: Run, title: str) -> Plot | None:
         return replace(run, viewport=self.view.viewports.get(title)).compute(run.lesson.plots[title])

@@ -101,11 +101,10 @@ class _Painter:
 
     def compute(self, run: Run) -> None:
         picture, lesson, step = self.picture, self.lesson, self.request.view.step
+        run.compute(lesson.facts[0])  # the finished fit first: it validates, and its notices stand
+        run = run.at(step)
         picture.facts = run.compute(lesson.facts[0])
         picture.timeline = run.compute(lesson.timeline) if lesson.timeline else None
-        if lesson.timeline and picture.timeline and step is not None and step < picture.timeline.steps - 1:
-            run = replace(run, step=step)
-            picture.facts, picture.timeline = run.compute(lesson.facts[0]), run.compute(lesson.timeline)
         picture.absent, done = frozenset(), set[str]()
         while waiting := [title for title in self.titles() if title not in done]:
             if done and self.job.seconds > self.next_draft:
@@ -185,8 +184,7 @@ def details(request: Request, sheet_title: str, hidden: list[str]) -> Details:
     job = current_job()
     run = run_of(request.setup, cache=CACHE, selection=request.selection, watcher=job.checkpoint)
     lesson, found = run.lesson, Details()
-    timeline, step = run.compute(lesson.timeline) if lesson.timeline else None, request.view.step
-    shown = replace(run, step=step) if timeline and step is not None and step < timeline.steps - 1 else run
+    shown = run.at(request.view.step)
     sheets: dict[str, Callable[[], Sheet | None]] = {}
     if request.pin:
         pinned = run_of(request.pin, cache=CACHE)

@@ -154,13 +154,9 @@ class Tasks(QObject):
         self.queue.clear()
         self._end_process()
 
-    def wake(self) -> _Link:
-        """Start the process ahead of its first task."""
-        self._link = self._link or _Link(self._arrived.emit, self._background)
-        return self._link
-
     def _send_first(self) -> None:
-        self.wake().send(self.queue[0])
+        self._link = self._link or _Link(self._arrived.emit, self._background)
+        self._link.send(self.queue[0])
 
     def _end_process(self) -> None:
         self._killer.stop()
