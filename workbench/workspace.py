@@ -7,12 +7,14 @@ from typing import Any, cast
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from engine.project.roles import fixing_target
 from engine.project.value import Settings
 from engine.runtime.fields import Field
 from engine.text import _
 from workbench.forms.form import Form
 from workbench.jobs.tasks import Task, Tasks
 from workbench.jobs.warm_up import WarmUp
+from workbench.models.brushwork import Brushwork
 from workbench.models.document import Document
 from workbench.models.live import Live
 from workbench.models.scenes import Scenes
@@ -36,6 +38,9 @@ class Workspace(QObject):
         self._warm_up = WarmUp(self.background, self.live, preferences)
         self.scenes = Scenes(self.live, self.tasks)
         self.scenes.failed.connect(self.complained)
+        self.brushwork = Brushwork(self.document, self.tasks)
+        self.brushwork.refused.connect(self.complained)
+        self.brushwork.finished.connect(self.end_gesture)
 
     @property
     def workers(self) -> tuple[Tasks, ...]:
@@ -97,13 +102,10 @@ class Workspace(QObject):
     def change(self, lesson: str, changes: Settings, gesture: str | None = None) -> None:
         """A lesson's controls and plots stay on show until the next one's arrive, and must not set those."""
         project = self.document.project
-        if lesson != project.lesson:
-            return
-        if "features" in changes and project.dataset and project.setup.shared.get("target") is None:
-            # They follow the data to other lessons, which might guess one of them to be the target.
+        if lesson == project.lesson:
             fields = self.live.picture.fields if self.live.picture else []
-            changes = {**{each.name: each.automatic for each in fields if each.name == "target"}, **changes}
-        self.document.set_parameters(changes, gesture)
+            guesses = {each.name: each.automatic for each in fields}
+            self.document.set_parameters(fixing_target(project, changes, guesses), gesture)
 
     def end_gesture(self) -> None:
         if self.document.in_gesture:

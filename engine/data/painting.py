@@ -1,5 +1,6 @@
 """Editing a table with a brush, in a plot of two of its columns. Needs only NumPy."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -55,11 +56,18 @@ def painted(table: Table, stroke: Stroke, target: str | None) -> Table:
     return _replaced(table, [_holding(classes, np.where(touched, value, classes.values))])
 
 
+def painted_over(table: Table, strokes: Iterable[Stroke], target: str | None) -> Table:
+    for stroke in strokes:
+        table = painted(table, stroke, target)
+    return table
+
+
 def _under_brush(table: Table, stroke: Stroke) -> Bools:
     x, y = (table[name].values for name in stroke.columns)
     touched = np.zeros(len(table), bool)
     for at_x, at_y in zip(stroke.x, stroke.y, strict=True):
-        touched |= np.hypot((x - at_x) / stroke.reach[0], (y - at_y) / stroke.reach[1]) <= 1
+        near = np.flatnonzero(np.abs(x - at_x) <= stroke.reach[0])
+        touched[near] |= np.hypot((x[near] - at_x) / stroke.reach[0], (y[near] - at_y) / stroke.reach[1]) <= 1
     return touched
 
 

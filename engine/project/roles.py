@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.data.edits.columns import add_results, set_role
 from engine.data.table import Column, Role, Table
-from engine.project.value import Project
+from engine.project.value import Project, Settings
 from engine.stages.columns import default_target
 
 MOST_TYPED_ROWS = 30  # up to here a table may still be taking shape, and its target with it
@@ -13,6 +13,12 @@ MOST_TYPED_ROWS = 30  # up to here a table may still be taking shape, and its ta
 def chosen_target(project: Project, table: Table) -> str:
     named = project.setup.chosen.get("target")
     return default_target(table) if named is None else named
+
+
+def fixing_target(project: Project, changes: Settings, guesses: Settings) -> Settings:
+    """Chosen features follow the data to other lessons, which must not guess one of them to be the target."""
+    is_guessed = project.dataset and "target" in guesses and project.setup.shared.get("target") is None
+    return {"target": guesses["target"], **changes} if is_guessed and "features" in changes else changes
 
 
 def keeping_target(before: Table, after: Table, renamed: Mapping[str, str]) -> Table:

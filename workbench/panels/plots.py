@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from engine.data.painting import Stroke, canvas_plot, painted
+from engine.data.painting import Stroke, canvas_plot
 from engine.errors import Fix, InputError
 from engine.project.value import EXAMPLE, SHARED_PARAMETERS
 from engine.text import _
@@ -262,7 +262,7 @@ class PlotArea(QWidget):
         canvas = slot.canvas
         canvas.set_tool(*self._tool)
         canvas.dragged.connect(partial(self._change, "handle"))
-        canvas.gesture_finished.connect(self.workspace.end_gesture)
+        canvas.gesture_finished.connect(self.workspace.brushwork.lift)
         canvas.picked.connect(partial(self._change, None))
         canvas.selected.connect(self.document.select)
         canvas.painted.connect(partial(self._paint, canvas))
@@ -314,14 +314,6 @@ class PlotArea(QWidget):
         self.workspace.change(self._lesson, changes, gesture)
 
     def _paint(self, canvas: PlotCanvas, stroke: Stroke) -> None:
-        table = self.document.table
-        if table is None or canvas.plot is None or not self.live.shows_this_data:
-            return
-        self._painting_on = canvas.plot.columns
-        try:
-            edited = painted(table, stroke, self._painted_target())
-        except InputError as error:
-            self.workspace.complained.emit(tr(error.message))
-            return
-        if edited is not table:
-            self.document.edit_table(edited, _("Paint"), gesture="paint")
+        if canvas.plot and self.live.shows_this_data:
+            self._painting_on = canvas.plot.columns
+            self.workspace.brushwork.paint(stroke, self._painted_target())
