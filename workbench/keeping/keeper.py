@@ -50,7 +50,7 @@ class Keeper(QObject):
         self.workspace, self.document, self.window = workspace, workspace.document, window
         self.path: Path | None = None
         self.modified = False
-        self._on_disk: Project | None = self.document.project  # None after a recovery
+        self._safe: Project | None = self.document.project  # holds nothing unsaved; None after a recovery
         self._stamp: int | None = None  # of the file, when we last read or wrote it
         self._opening: Task | None = None
         self._saving: Task | None = None
@@ -59,6 +59,7 @@ class Keeper(QObject):
         if self._autosave:
             self._autosave.failed.connect(self.failed)
         self.document.changed.connect(self._follow)
+        workspace.scenes.leaving_for.connect(self._visit)
 
     @property
     def name(self) -> str:
@@ -168,7 +169,7 @@ class Keeper(QObject):
         self._opening = self.workspace.tasks.start(doing, function, file, done=done, failed=self._fail)
 
     def _begin(self, project: Project, path: Path | None, recovered: Slot | None = None) -> None:
-        self.path, self._on_disk = path, None if recovered else project
+        self.path, self._safe = path, None if recovered else project
         self._stamp = _stamp(path) if path else None
         # A file that was saved after the autosave holds work that the autosave lacks.
         if recovered and (self._stamp or 0) > (_stamp(recovered.file) or 0):
@@ -200,7 +201,7 @@ class Keeper(QObject):
         project = self.document.project
 
         def done(_nothing: None) -> None:
-            self.path, self._on_disk, self._stamp = path, project, _stamp(path)
+            self.path, self._safe, self._stamp = path, project, _stamp(path)
             self._follow()
             self.changed.emit()
             self.saved.emit(str(path))
@@ -241,9 +242,14 @@ class Keeper(QObject):
     def _fail(self, error: InputError) -> None:
         self.failed.emit(tr(error.message))
 
+    def _visit(self, project: Project) -> None:
+        """A saved scene holds all that going to it changes."""
+        if not self.modified:
+            self._safe = project
+
     def _follow(self) -> None:
         project, was_modified = self.document.project, self.modified
-        self.modified = self._on_disk is None or _work_in(project) != _work_in(self._on_disk)
+        self.modified = self._safe is None or _work_in(project) != _work_in(self._safe)
         if self._autosave and self.modified:
             self._autosave.keep(project, self.path)
         elif self._autosave and was_modified:

@@ -19,6 +19,7 @@ from workbench.widgets import tooltip
 
 class Scenes(QAbstractListModel):
     moved_on = Signal()  # `current` is another scene, or none
+    leaving_for = Signal(object)  # the project, as a scene is about to make it
     failed = Signal(str)
 
     def __init__(self, live: Live, tasks: Tasks) -> None:
@@ -62,7 +63,9 @@ class Scenes(QAbstractListModel):
 
     def go(self, place: int) -> None:
         scene = self.items[place]
-        self.document.commit(self.document.project.showing(scene.setup), _("Go to a scene"))
+        project = self.document.project.showing(scene.setup)
+        self.leaving_for.emit(project)
+        self.document.commit(project, _("Go to a scene"))
         self.live.restore(scene.view)
         self._make_current(scene)
 

@@ -35,6 +35,21 @@ def n_in(path):
     return open_project(path).setup.settings["n"]
 
 
+def test_walking_through_saved_scenes_is_not_unsaved_work(keeper, saved, qtbot):
+    scenes = keeper.workspace.scenes
+    scenes.capture()
+    keeper.document.set_parameters({"n": 9})
+    scenes.go(0)
+    assert keeper.modified
+    keeper.document.set_parameters({"n": 12})
+    with qtbot.waitSignal(keeper.saved, timeout=PATIENCE_MS):
+        keeper.save()
+    scenes.go(0)
+    assert keeper.document.project.setup.settings == {"n": 4} and not keeper.modified
+    keeper.document.set_parameters({"n": 5})
+    assert keeper.modified
+
+
 def test_looking_around_is_not_unsaved_work_and_undo_takes_work_back(keeper):
     keeper.document.show_lesson("pca")
     keeper.document.reset_parameters()
