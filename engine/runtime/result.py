@@ -7,10 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.data.table import Table
-from engine.errors import InputError
-from engine.runtime.reporting import Listener, listener
 from engine.runtime.runner import Run
-from engine.text import _
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,14 +66,5 @@ class Result:
         from engine.api import load
         from engine.data.frames import to_frame
 
-        if self.run.lesson.predictor is None:
-            raise InputError(_("“{lesson}” fits no model that can predict.", lesson=self.run.lesson.title))
         table = load(other)
-        predictor, ear = self.run.compute(self.run.lesson.predictor), Listener(lambda done, partial: None)
-        token = listener.set(ear)
-        try:
-            columns = predictor(table)
-        finally:
-            listener.reset(token)
-        self.run.heard.update({notice.text: notice for notice in ear.notices})
-        return to_frame(columns, len(table))
+        return to_frame(self.run.predict(table).value, len(table))

@@ -11,11 +11,12 @@ import numpy as np
 from engine.arrays import Ints
 from engine.data.sources import Source
 from engine.data.table import Column, Table
-from engine.errors import Notice
+from engine.errors import InputError, Notice
 from engine.runtime.cache import Cache, Outcome
 from engine.runtime.lesson import Function, Lesson, wiring
 from engine.runtime.parameters import resolve
 from engine.runtime.reporting import Listener, listener
+from engine.text import _
 from engine.views import Fact, Viewport
 
 # Progress from 0 to 1, and a function that gives the run as it would be if the stage stopped now.
@@ -30,6 +31,15 @@ def outer_watcher() -> Watcher | None:
 
 def digest(*parts: Any) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+
+def _heard_by(ear: Listener, work: Callable[[], Any]) -> Outcome:
+    token = listener.set(ear)
+    try:
+        value = work()
+    finally:
+        listener.reset(token)
+    return Outcome(value, tuple({notice.text: notice for notice in ear.notices}.values()))
 
 
 @dataclass(eq=False)
@@ -100,6 +110,15 @@ class Run:
     def row_results(self) -> list[Column]:
         return self.compute(self.lesson.rows) if self.lesson.rows else []
 
+    def predict(self, other: Table) -> Outcome:
+        """The fitted model's columns of answers for another table, with what it has to say about that."""
+        if self.lesson.predictor is None:
+            raise InputError(_("“{lesson}” fits no model that can predict.", lesson=self.lesson.title))
+        predictor = self.compute(self.lesson.predictor)
+        outcome = _heard_by(Listener(partial(self._checkpoint, predictor)), partial(predictor, other))
+        self.heard.update({notice.text: notice for notice in outcome.notices})
+        return outcome
+
     def key(self, function: Function) -> str:
         """The same for two runs exactly when the function's value must be."""
         if function not in self._keys:
@@ -151,12 +170,7 @@ class Run:
             for name in wires.parameters
         }
         self._checkpoint(function, None, None)
-        token = listener.set(ear)
-        try:
-            value = function(*inputs, **values)
-        finally:
-            listener.reset(token)
-        return Outcome(value, tuple({notice.text: notice for notice in ear.notices}.values()))
+        return _heard_by(ear, partial(function, *inputs, **values))
 
     def _checkpoint(self, function: Function, done: float | None, so_far: Callable[[], Any] | None) -> None:
         if self.watcher:

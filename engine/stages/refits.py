@@ -114,8 +114,8 @@ def truth(table: Table, task: Task, *, truth: TruthColumn = None) -> str:
     return truth
 
 
-def sample_size(task: Task, truth: str, *, sample_size: SampleSize = None) -> int:
-    return sample_size or min(len(originals(task)[0]), 50 if truth else MOST_SAMPLED)
+def sample_size(originals: tuple[Ints, Ints], truth: str, *, sample_size: SampleSize = None) -> int:
+    return sample_size or min(len(originals[0]), 50 if truth else MOST_SAMPLED)
 
 
 @dataclass(frozen=True)
@@ -134,6 +134,7 @@ def refits(
     task: Task,
     family: Family,
     truth: str,
+    originals: tuple[Ints, Ints],
     sample_size: int,
     *,
     refits: RefitCount = 80,
@@ -148,7 +149,7 @@ def refits(
     family.learner.announce(task)
     inform(_("{count:,} samples of {size:,} rows, drawn with replacement", count=refits, size=sample_size))
     inform(_("judged on {count:,} rows when left out", count=len(judged)))
-    firsts, original_of = originals(task)
+    firsts, original_of = originals
     if copies := len(task) - len(firsts):
         inform(_("{count:,} rows repeat another's measurements, and count as that row", count=copies))
 
@@ -202,4 +203,4 @@ def chosen(
     return index
 
 
-REFITS = (family, truth, sample_size, refits, chosen)
+REFITS = (family, truth, originals, sample_size, refits, chosen)

@@ -11,7 +11,6 @@ from engine.errors import InputError, Notice
 from engine.project.running import run_of
 from engine.project.value import Scene, Setup, ViewState
 from engine.runtime.catalogue import find_lesson
-from engine.runtime.reporting import listener
 from engine.runtime.sweeps import numeric_facts, varied
 from engine.text import _
 from engine.views.sweep_facts import SweepPoint
@@ -56,12 +55,13 @@ def model_inputs(setup: Setup) -> list[Column]:
 
 
 def predictions(setup: Setup, other: Table) -> tuple[list[Column], list[Notice]]:
-    run, ear = run_of(setup, cache=CACHE), listener.get()
-    assert run.lesson.predictor and ear
+    run = run_of(setup, cache=CACHE)
     run.compute(run.lesson.facts[0])
     about_training = set(run.heard)  # the window already says these
-    results = run.compute(run.lesson.predictor)(other)
-    return results, [*(notice for notice in run.notices if notice.text not in about_training), *ear.notices]
+    answer = run.predict(other)
+    return answer.value, [
+        each for each in run.notices if each.text not in about_training or each in answer.notices
+    ]
 
 
 def preload(module: str) -> None:
