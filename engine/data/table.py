@@ -210,6 +210,11 @@ class Table:
         columns = tuple(column.take(rows) for column in self.columns)
         return replace(self, columns=columns, row_ids=self.row_ids[rows])
 
+    def continues(self, earlier: "Table") -> bool:
+        """Whether this is the same data with the same rows in the same places, and perhaps more."""
+        own, theirs = self.row_ids, earlier.row_ids
+        return self.name == earlier.name and (own is theirs or np.array_equal(own[: len(theirs)], theirs))
+
     def row_name(self, row: int) -> str:
         """What to call a row: its label column's value, else its number from 1."""
         label = next((column for column in self.columns if column.role == "label"), None)

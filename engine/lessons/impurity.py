@@ -38,6 +38,7 @@ from engine.views.marks import Values
 MOST_CELLS = 5_000_000  # rows times classes
 MOST_CATEGORIES = 300
 MOST_LISTED = 2000
+MOST_STAIRS = 20_000  # more are each far narrower than a pixel
 MOST_BARS = 12
 
 COLUMN = Choice(
@@ -189,14 +190,16 @@ def every_candidate(candidates: Candidates, chosen: int, *, threshold: float | N
     splits, title = candidates.splits, _("Candidate splits")
     if candidates.by_threshold:
         axis, handle = _along(candidates, chosen, threshold)
-        stairs = Lines(np.repeat(candidates.values, 2)[1:-1], np.repeat(splits.after, 2))
+        curve = Lines(candidates.thresholds, splits.after)
+        if len(splits) <= MOST_STAIRS:
+            curve = Lines(np.repeat(candidates.values, 2)[1:-1], np.repeat(splits.after, 2))
         best = Points(
             candidates.thresholds[[splits.best]], splits.after[[splits.best]], size=9, outlined=True
         )
         caption = _(
             "The best test is {name} {test}", name=candidates.column.name, test=candidates.name(splits.best)
         )
-        return Plot(title, axis, Axis(WEIGHTED), [stairs, best], [handle], caption=caption)
+        return Plot(title, axis, Axis(WEIGHTED), [curve, best], [handle], caption=caption)
     if len(splits) == 1:
         return None
     shown = np.argsort(splits.after, kind="stable")[:MOST_BARS]

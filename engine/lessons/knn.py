@@ -42,6 +42,8 @@ from engine.views import (
 )
 from engine.views.regions import region_marks
 
+SHALLOW = 16
+
 QUERY = Number(
     _("Query, horizontal"),
     _("Where the point to classify lies on the plot. You can also drag it."),
@@ -67,11 +69,15 @@ def depth(learner: Knn) -> int:
     return SLIDER_END if learner.k <= SLIDER_END else rounded_up(learner.k, 10**6)
 
 
-def grid_ballots(canvas: Canvas, family: Knn, depth: int, viewport: Viewport | None) -> Ballots:
+def grid_depth(learner: Knn, depth: int) -> int:
+    """The grid has many nodes and is searched again at each zoom, so a small k gets a shallow search."""
+    return SHALLOW if learner.k <= SHALLOW else depth
+
+
+def grid_ballots(canvas: Canvas, family: Knn, grid_depth: int, viewport: Viewport | None) -> Ballots:
     xs, ys = canvas.grid(viewport)
-    return (
-        replace(family, k=depth).fit(canvas.task).ballots(canvas.nodes(xs, ys), np.arange(len(xs) * len(ys)))
-    )
+    model = replace(family, k=grid_depth).fit(canvas.task)
+    return model.ballots(canvas.nodes(xs, ys), np.arange(len(xs) * len(ys)))
 
 
 def backdrop(canvas: Canvas, grid_ballots: Ballots, learner: Knn, viewport: Viewport | None) -> list[Mark]:
@@ -179,6 +185,7 @@ LESSON = Lesson(
         *CLASSIFIER,
         ("family", varying(Knn, "k")),
         depth,
+        grid_depth,
         grid_ballots,
         backdrop,
         curve,

@@ -73,8 +73,8 @@ def current_job() -> Job:
 
 def serve(connection: Any, stopped: Any, folder: Path, background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if background and hasattr(os, "nice"):
-        os.nice(15)
+    if hasattr(os, "nice"):
+        os.nice(15 if background else 5)  # with every core busy, the window still comes first
     threading.Thread(target=_exit_with_parent, args=(folder,), daemon=True).start()
 
     def reply(kind: str, payload: Any) -> None:

@@ -152,7 +152,9 @@ class Document(QObject):
         if self.table is before:
             return
         kept = NO_ROWS
-        if before and self.table and len(self.selection) and before.name == self.table.name:
+        if before and self.table and self.table.continues(before):
+            kept = self.selection
+        elif before and self.table and len(self.selection) and before.name == self.table.name:
             kept = np.flatnonzero(np.isin(self.table.row_ids, before.row_ids[self.selection]))
         self.selection, self.results = kept, ()
         self.table_changed.emit()

@@ -43,12 +43,9 @@ class TableModel(QAbstractTableModel):
     def show_table(self, table: Table) -> bool:
         """Keep the order, scroll position and current cell if the rows are the same or more. Says if so."""
         before = self.table
-        continues = table.name == before.name and (
-            table.row_ids is before.row_ids or np.array_equal(table.row_ids[: len(before)], before.row_ids)
-        )
         rows = len(table) + (self.editable and bool(table.columns))
         self._is_marked = np.zeros(rows, bool)
-        if not continues or not before.columns or not table.columns:
+        if not table.continues(before) or not before.columns or not table.columns:
             self.beginResetModel()
             self.table, self.columns, self._rows, self.order = table, table.columns, rows, None
             self.sorted_by = None
@@ -64,6 +61,7 @@ class TableModel(QAbstractTableModel):
             self.beginInsertRows(ROOT, self._rows, rows - 1)
             self._rows = rows
             self.endInsertRows()
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, len(before), len(before))  # the spare row
         return True
 
     def show_results(self, results: Sequence[Column]) -> None:
@@ -79,6 +77,8 @@ class TableModel(QAbstractTableModel):
     def show_order(self, order: Ints | None, sorted_by: tuple[str, bool] | None = None) -> None:
         self.order, self.sorted_by = order, sorted_by
         self._repaint()
+        if self._rows:
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._rows - 1)
 
     def show_target(self, name: str | None) -> None:
         if name != self._target:
@@ -206,7 +206,6 @@ class TableModel(QAbstractTableModel):
             last = self.index(self._rows - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last, [ItemRole.DisplayRole, ItemRole.BackgroundRole])
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._rows - 1)
 
 
 _CELL_ROLES = frozenset(

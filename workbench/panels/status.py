@@ -69,5 +69,7 @@ class StatusLine(QStatusBar):
         self.time.setVisible(task is None)
         if task:
             self.doing.setText(tr(task.label))
+            self.bar.setUpdatesEnabled(False)  # or it would repaint the whole window on the spot
             self.bar.setRange(0, 0 if task.progress is None else 100)
             self.bar.setValue(round(100 * (task.progress or 0)))
+            self.bar.setUpdatesEnabled(True)

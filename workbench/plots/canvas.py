@@ -3,7 +3,7 @@
 from typing import cast, get_args
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -97,6 +97,9 @@ class PlotCanvas(QWidget):
         self.setAccessibleDescription(tr(plot.caption))
         self.set_selection(self.selection)
         self._rearrange()
+        if picture.is_heavy:  # let the mouse and keys in between taking it and drawing it
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(0, self, lambda: self.setUpdatesEnabled(True))
 
     def set_theme(self, theme: Theme) -> None:
         self.picture = Picture(self.picture.plot, theme, live=True)

@@ -83,7 +83,8 @@ def shade_limits(shades: Shades) -> tuple[float, float]:
 
 def inks(colour: Colour, theme: Theme) -> Inks:
     if isinstance(colour, Groups):
-        codes = np.maximum(np.asarray(colour.codes, np.int32), -1) + 1
+        codes = np.maximum(np.asarray(colour.codes, np.int32), -1)
+        codes += 1
         count = max(int(codes.max(initial=0)), len(colour.names))
         if count > MOST_LOOKS:
             codes = np.where(codes > 0, (codes - 1) % MOST_LOOKS + 1, 0)

@@ -25,6 +25,7 @@ from workbench.theme import Theme
 
 SMALLEST_FRAME = 12.0
 HUGE = 1e300
+MOST_LIGHT_POINTS = 300_000
 
 
 @dataclass
@@ -54,6 +55,10 @@ class Picture:
         self.grips = grips_of(plot, theme)
         self.images = [layer for layer in self.layers if isinstance(layer, ImageLayer)]
         self._taken: list[QRectF] = []
+
+    @property
+    def is_heavy(self) -> bool:
+        return sum(len(layer.x) for layer in self.points) > MOST_LIGHT_POINTS
 
     @cached_property
     def legend(self) -> dict[str, Swatch]:

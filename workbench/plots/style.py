@@ -99,7 +99,7 @@ def _outline(lettering: Lettering, text: str) -> QPainterPath:
     return path
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4_000)
 def _width(lettering: Lettering, text: str) -> float:
     return _metrics(lettering).horizontalAdvance(text)
 

@@ -40,7 +40,8 @@ def coded_column(name: str, cells: Cells) -> Column:
     column = Column(name, "nominal", cells.codes, strings)
     if len(strings) <= 20 * MOST_FEATURE_LEVELS:
         order = sorted(range(len(strings)), key=strings.__getitem__)
-        column = Column(name, "nominal", np.append(np.argsort(order), -1)[cells.codes], sorted(strings))
+        recode = np.append(np.argsort(order), -1).astype(np.int32)
+        column = Column(name, "nominal", recode[cells.codes], sorted(strings))
     if (is_label or IDENTIFIER.search(name)) and not CLASS.fullmatch(name):
         return replace(column, role="label")
     return column

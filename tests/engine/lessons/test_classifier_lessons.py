@@ -167,10 +167,10 @@ def test_the_query_is_joined_to_its_nearest_rows():
     assert sheet(result, "The star's neighbours")["Row"].tolist() == (np.argsort(distances)[:4] + 1).tolist()
 
 
-def test_moving_k_repeats_neither_the_grids_search_nor_the_curve():
-    first, second = (engine.run("knn", k=k).run for k in (3, 40))
-    for name in ("grid_ballots", "curve"):
-        assert first.key(first.lesson.stage_named[name]) == second.key(second.lesson.stage_named[name])
+def test_the_whole_slider_of_k_takes_two_searches_of_the_grid_and_one_curve():
+    runs = [engine.run("knn", k=k).run for k in range(1, 51)]
+    for name, count in (("grid_ballots", 2), ("curve", 1)):
+        assert len({run.key(run.lesson.stage_named[name]) for run in runs}) == count
 
 
 def test_dependence_costs_naive_bayes_what_a_line_keeps(preset):

@@ -37,7 +37,7 @@ SPOTS_ON_A_STROKE = 60
 
 def _finite(*arrays: Floats) -> list[Floats]:
     """The arrays, with NaN in all of them wherever any is not finite."""
-    usable = np.isfinite(arrays).all(axis=0)
+    usable = np.logical_and.reduce([np.isfinite(array) for array in arrays])
     return list(arrays) if usable.all() else [np.where(usable, array, np.nan) for array in arrays]
 
 
