@@ -32,6 +32,8 @@ def keepers(worker, tmp_path, monkeypatch):
     yield make
     for keeper in made:
         keeper.close()
+        keeper.workspace.live.cancel()
+        keeper.workspace.live.worker.close()
 
 
 @pytest.fixture
