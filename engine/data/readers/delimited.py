@@ -19,7 +19,7 @@ from engine.data.import_options import SEPARATORS
 from engine.data.limits import require_size
 from engine.data.readers.grid import Cells, Grid
 from engine.data.readers.reading import Reading
-from engine.data.readers.separators import find_separator, retyped
+from engine.data.readers.separators import find_separator, opened_rows, retyped
 from engine.errors import Fix, InputError
 from engine.runtime.reporting import checkpoint
 from engine.text import _
@@ -53,6 +53,12 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
         data = data[declared.end() - 1 :]
         name = name or next(each for each, mark in SEPARATORS.items() if mark == declared[1].decode())
     head = data[: _line_end(data, SHORT_FILE_BYTES)]
+    if reading.options.quotes and (opened := opened_rows(data, head, name)):
+        reading.inform(
+            _("Whole rows were in quotation marks, and were split into cells."),
+            Fix(_("Keep them as written"), {"separator": "none"}),
+        )
+        data, head = opened, opened[: _line_end(opened, SHORT_FILE_BYTES)]
     if not name:
         name = find_separator(head.decode())
         if len(data) <= TYPED_FILE_BYTES and (even := retyped(data.decode(), name)):

@@ -11,6 +11,7 @@ SAMPLE_LINES = 200
 SAMPLE_LETTERS = 200_000
 # What people type between cells: either kind of comma, wide gaps, or any gaps.
 TYPED_GAPS = (re.compile("[,，]"), re.compile(r"\s{2,}|[\t\u3000]"), re.compile(r"\s+"))
+QUOTED_LINE = re.compile(rb'^"([^"\n]*(?:""[^"\n]*)*)"$', re.MULTILINE)
 
 
 def retyped(text: str, name: str) -> str | None:
@@ -33,6 +34,30 @@ def retyped(text: str, name: str) -> str | None:
         if is_even and all(any(map(_is_number, row)) for row in rows[1:]):
             return "".join("\t".join(row) + "\n" for row in rows)
     return None
+
+
+def opened_rows(data: bytes, head: bytes, name: str | None) -> bytes | None:
+    """A spreadsheet that expects another separator takes each line for one cell, and may quote it on saving.
+
+    The text without those quotation marks; None unless that gives each such line the header's width.
+    """
+    quoted = QUOTED_LINE.findall(head)
+    lines = [line for line in head.split(b"\n") if line]
+    is_all = len(quoted) == len(lines)
+
+    def opened(line: re.Match[bytes]) -> bytes:
+        return line[1].replace(b'""', b'"') if is_all or b'""' in line[1] else line[0]
+
+    sample = QUOTED_LINE.sub(opened, head)
+    if sample == head or len(lines) < 2 or not sample.strip():
+        return None
+    separator = SEPARATORS[name or find_separator(sample.decode())]
+    if separator in ("", " "):
+        return None
+    names, *rows = filter(None, csv.reader(sample.decode().split("\n"), delimiter=separator))
+    is_even = len(names) > 1 and all(len(row) == len(names) for row in rows)
+    is_table = len(names) > 2 or any(is_value(cell) for row in rows for cell in row)  # not "Smith, Ann"
+    return QUOTED_LINE.sub(opened, data) if is_even and is_table and not any(map(is_value, names)) else None
 
 
 def find_separator(text: str) -> str:

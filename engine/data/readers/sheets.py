@@ -3,7 +3,7 @@
 import zipfile
 from functools import partial
 from pathlib import Path
-from typing import Any
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from engine.data.limits import require_bytes, require_size
 from engine.data.readers.extents import require_unpacked_size
 from engine.data.readers.grid import Cells, Grid
+from engine.data.readers.merges import fill_merged, open_document_merges
 from engine.data.readers.reading import Reading, quoted
 from engine.errors import Fix, InputError
 from engine.runtime.reporting import checkpoint
@@ -22,14 +23,15 @@ PREVIEW_ROWS = 1000
 def read_sheet(path: Path, reading: Reading) -> Grid:
     require_bytes(path.stat().st_size)
     try:
-        knows_merges = True
+        is_ods = False
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 require_unpacked_size(archive)
-                knows_merges = "content.xml" not in archive.namelist()  # the library reads none from ODS
+                is_ods = "content.xml" in archive.namelist()
         with path.open("rb") as file:  # so that the contents decide the format, whatever the suffix
-            sheet = _chosen(CalamineWorkbook.from_filelike(file), knows_merges, reading)
-    except (CalamineError, zipfile.BadZipFile) as error:
+            sheet = _chosen(CalamineWorkbook.from_filelike(file), not is_ods, reading)
+        merges = open_document_merges(path, sheet.name) if is_ods else sheet.merged_cell_ranges
+    except (CalamineError, zipfile.BadZipFile, ExpatError) as error:
         raise InputError(
             _(
                 "This is not a workbook that can be read ({reason}). Unpack it if it is an archive, "
@@ -41,8 +43,7 @@ def read_sheet(path: Path, reading: Reading) -> Grid:
     require_size(last_row, last_column + 1)
     checkpoint(0.4)
     rows = sheet.to_python(False, PREVIEW_ROWS if reading.head_only else None, preserve_errors=True)
-    if knows_merges:
-        _fill_merged(sheet, rows, reading)
+    fill_merged(merges, rows, reading)
     columns = []
     for cells in zip(*rows, strict=True):
         columns.append(
@@ -50,18 +51,6 @@ def read_sheet(path: Path, reading: Reading) -> Grid:
         )
         checkpoint(0.5 + 0.3 * len(columns) / len(rows[0]))
     return Grid.of_columns(columns, np.full(len(rows), len(columns)))
-
-
-def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]], reading: Reading) -> None:
-    """A cell that is merged down a column holds its value only at the top, but is read in every row."""
-    count = 0
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
-        if left == right and top + 1 < len(rows) and left < len(rows[top]) and rows[top][left] != "":
-            count += 1
-            for row in rows[top + 1 : bottom + 1]:
-                row[left] = rows[top][left]
-    if count:
-        reading.inform(_("Cells merged down a column were repeated in each row: {count:,}.", count=count))
 
 
 def _plain(cell: object) -> object:

@@ -26,6 +26,8 @@ LAYOUTS = {
     "doubled tabs": (PLAIN.replace(",", "\t").replace("a\t", "a\t\t"), "unevenly"),
     "survey": (PLAIN.replace("y\nL", "y\nWhere?,How far?,How long?\nq1,q2,q3\nL"), "How far"),
     "single quotes": ("'city','x','y'\n'Lima',1,2\n'Oslo',3,5\n'Rome',4,9\n", "quotation marks"),
+    "quoted rows": ("".join(f'"{line}"\n' for line in PLAIN.split()), "Whole rows"),
+    "one quoted row": (PLAIN.replace("Oslo,3,5", '"""Oslo"",3,5"'), "Whole rows"),
     "spaced total": (PLAIN + "合  计,8,16\n", "totals"),
     "explained total": (PLAIN + "Total (all),8,16\n", "totals"),
 }
@@ -37,6 +39,11 @@ def test_the_table_that_a_person_sees(load, contents, notice, layout):
     table = load(text)
     assert contents(table) == WANTED
     assert notice(table, words)
+
+
+@pytest.mark.parametrize("cells", [["name", "Lee, Ann", "Roy, Bo"], ["Lee, Ann", "Roy, Bo"], ["1,5", "2,5"]])
+def test_a_quoted_column_with_commas_stays_one_column(load, cells):
+    assert len(load("".join(f'"{cell}"\n' for cell in cells)).columns) == 1
 
 
 def test_wide_gaps_keep_names_whole_but_never_join_numbers(load, contents):

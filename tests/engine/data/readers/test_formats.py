@@ -83,6 +83,14 @@ def test_open_document(tmp_path, contents):
         )
 
 
+def test_an_open_document_cell_merged_down_a_column_fills_its_rows(tmp_path, contents):
+    merged = WORD("z").replace(" ", ' table:number-rows-spanned="2" ', 1)
+    rows = [merged + NUMBER(3), "<table:covered-table-cell/>" + NUMBER(4), "<table:table-cell/>" + NUMBER(5)]
+    below = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    below += "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    assert contents(open_document(tmp_path / "book.ods", below))["a"] == ["x", "y", "z", "z", ""]
+
+
 ARFF = """% A comment
 @RELATION days
 @attribute 'wind speed' integer [0, 99]
