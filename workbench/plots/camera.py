@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from pyqtgraph import ViewBox
-from PySide6.QtCore import QObject, QPointF
+from PySide6.QtCore import QPointF
 
 from engine.views import Axis, Plot, Viewport
 from workbench.plots.frame import Frame, Span, View, view_of
@@ -29,11 +28,9 @@ def _names_in(axis: Axis) -> list[str]:
 
 
 class Camera:
-    def __init__(self, owner: QObject) -> None:
+    def __init__(self) -> None:
         self.fitted: View = ((0.0, 1.0), (0.0, 1.0))
         self.zoom: Viewport | None = None
-        self._box = ViewBox(enableMenu=False)
-        self._box.setParent(owner)  # so that Qt deletes it, never the garbage collector on some other thread
 
     def view(self, plot: Plot) -> View:
         return (self.zoom and view_of(plot, self.zoom)) or self.fitted
@@ -65,29 +62,26 @@ class Camera:
         self.fitted = x, y
 
     def scale(self, frame: Frame, about: QPointF, x: float, y: float) -> None:
-        self._start_from(frame)
-        self._box.scaleBy((x, y), center=(frame.x.flat(about.x()), frame.y.flat(about.y())))
-        self._keep(frame)
+        across, up = frame.view
+        centre = frame.x.flat(about.x()), frame.y.flat(about.y())
+        self._zoom_to(frame, (_scaled(across, centre[0], x), _scaled(up, centre[1], y)))
 
     def pan(self, frame: Frame, pixels: QPointF) -> None:
-        self._start_from(frame)
-        self._box.translateBy((-pixels.x() / frame.x.gain, -pixels.y() / frame.y.gain))
-        self._keep(frame)
+        self._zoom_to(frame, frame.under(frame.rect.translated(-pixels)))
 
-    def _start_from(self, frame: Frame) -> None:
-        x, y = frame.view
-        self._box.setRange(xRange=x, yRange=y, padding=0)
-
-    def _keep(self, frame: Frame) -> None:
-        x, y = self._box.viewRange()
-        for (low, high), (first, last) in zip((x, y), self.fitted, strict=True):
+    def _zoom_to(self, frame: Frame, view: View) -> None:
+        for (low, high), (first, last) in zip(view, self.fitted, strict=True):
             if (
                 not DEEPEST_ZOOM * max(abs(low), abs(high), last - first)
                 < high - low
                 < WIDEST_ZOOM * (last - first)
             ):
                 return
-        self.zoom = frame.viewport_of(((x[0], x[1]), (y[0], y[1])))
+        self.zoom = frame.viewport_of(view)
+
+
+def _scaled(span: Span, about: float, factor: float) -> Span:
+    return about + (span[0] - about) * factor, about + (span[1] - about) * factor
 
 
 def _suits(now: Span, wanted: Span, content: Span | None) -> bool:

@@ -61,7 +61,7 @@ class PlotCanvas(QWidget):
         self._before_press = self.selection
         self._table: Table | None = None
         self._tool, self._brush_class = "select", ""
-        self._camera = Camera(self)
+        self._camera = Camera()
         self._layout: Layout | None = None
         self._held_room: QRectF | None = None
         self._backing: QPixmap | None = None  # all but what follows the mouse
