@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -33,6 +34,11 @@ STRETCH = None
 def make(kind: Callable[..., Made], *args: Any, **properties: Any) -> Made:
     """Qt takes any property by keyword, but its type stubs list none that are inherited."""
     return kind(*args, **properties)
+
+
+def text_box(name: str, **properties: Any) -> QLineEdit:
+    """A file dropped on it goes to the window, and is not typed in as an address."""
+    return make(QLineEdit, accessibleName=tr(name), acceptDrops=False, **properties)
 
 
 def tooltip(text: str) -> str:

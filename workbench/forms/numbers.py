@@ -5,15 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QLineEdit, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from engine.runtime.fields import Field
 from engine.runtime.parameters import Integer, Number
 from engine.text import _
 from workbench.forms.editor import Editor
-from workbench.language import tr
 from workbench.style import icon
-from workbench.widgets import Slider, column, icon_button, make, row
+from workbench.widgets import Slider, column, icon_button, row, text_box
 
 POSITIONS = 200
 ANIMATION_MS = 6000
@@ -25,9 +24,7 @@ class Entered(Editor):
 
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
-        self.entry = make(
-            QLineEdit, alignment=Qt.AlignmentFlag.AlignRight, accessibleName=tr(field.kind.label)
-        )
+        self.entry = text_box(field.kind.label, alignment=Qt.AlignmentFlag.AlignRight)
         self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * (8 if with_tools else 11) + 12)
         self.entry.editingFinished.connect(lambda: self.submit(self.entry))
 

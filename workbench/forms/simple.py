@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit
+from PySide6.QtWidgets import QBoxLayout, QCheckBox
 
 from engine.runtime.fields import Field
 from engine.runtime.parameters import Choice
 from engine.text import _
 from workbench.forms.editor import Editor
 from workbench.language import tr
-from workbench.widgets import STRETCH, Combo, caption, column, make, row
+from workbench.widgets import STRETCH, Combo, caption, column, row, text_box
 
 
 def options_of(field: Field) -> dict[str, str]:
@@ -59,7 +59,7 @@ class ChoiceEditor(Editor):
 class Typed(Editor):
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
-        self.entry = make(QLineEdit, accessibleName=tr(field.kind.label))
+        self.entry = text_box(field.kind.label)
         self.setLayout(column(row(self.title, self.reset_button), self.entry, self.complaint, spacing=1))
 
 

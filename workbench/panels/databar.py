@@ -10,7 +10,7 @@ from engine.text import _
 from workbench.forms.form import Form
 from workbench.language import tr
 from workbench.style import icon
-from workbench.widgets import Combo, caption, row, tooltip
+from workbench.widgets import Combo, caption, row, text_box, tooltip
 from workbench.workspace import Workspace
 
 IN_DATA_BAR = ("target", "features")
@@ -51,7 +51,7 @@ class DataBar(QWidget):
             tooltip(_("What the mouse does in a plot. Paint wherever the axes are two columns."))
         )
         self.brush = Combo(_("Class to paint"))
-        self.brush.setEditable(True)
+        self.brush.setLineEdit(text_box(_("Class to paint")))
         self.brush.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.brush.setToolTip(tooltip(_("The class to paint. Type a name for a new one.")))
         self.tool.currentIndexChanged.connect(self._change_tool)

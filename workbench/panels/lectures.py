@@ -1,13 +1,13 @@
 """The searchable tree of lectures."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
+from PySide6.QtWidgets import QTreeView, QWidget
 
 from engine.text import _
 from workbench.language import tr
 from workbench.models.document import Document
 from workbench.models.lectures import LESSON_ID, LectureModel
-from workbench.widgets import column, make, row
+from workbench.widgets import column, make, row, text_box
 
 
 class LecturesPanel(QWidget):
@@ -15,7 +15,7 @@ class LecturesPanel(QWidget):
         super().__init__()
         self.document, self.model = document, LectureModel(self)
         name = tr(_("Search lessons"))
-        self.search = make(QLineEdit, placeholderText=name, accessibleName=name, clearButtonEnabled=True)
+        self.search = text_box(name, placeholderText=name, clearButtonEnabled=True)
         self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self._open_best)
         self.tree = make(QTreeView, headerHidden=True, indentation=10, accessibleName=tr(_("Lectures")))

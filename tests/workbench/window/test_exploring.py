@@ -152,6 +152,13 @@ def test_plots_can_be_switched_and_maximised(person):
     assert list(stage.plots.shown) == [first] and person.canvas.size() == stage.plots.size()
 
 
+def test_no_text_box_swallows_a_dropped_file(person):
+    person.window.stage.data_bar.choose_tool("add")
+    person.choose_lesson("logistic")
+    boxes = [box for box in person.window.findChildren(QLineEdit) if box.isVisible()]
+    assert len(boxes) > 2 and not any(box.acceptDrops() for box in boxes)
+
+
 def test_a_dropped_file_gets_a_first_look_and_stays_across_lessons(person, survey):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(survey))])
