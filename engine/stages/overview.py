@@ -106,7 +106,11 @@ def association(first: Variable, second: Variable) -> float:
 
 def associations(table: Table, suggested_pair: tuple[str, str]) -> Associations | None:
     """Correlations of the numeric columns, or of the categorical ones where numbers are too few."""
-    usable = [column for column in table.columns if column.role in ("feature", "target")]
+    usable = [
+        column
+        for column in table.columns
+        if column.role in ("feature", "target") and column.missing_count < len(table)
+    ]
     numbers = [column for column in usable if column.is_numeric]
     columns = numbers if len(numbers) > 1 else [column for column in usable if column.is_categorical]
     if len(columns) < 2:

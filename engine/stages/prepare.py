@@ -29,7 +29,7 @@ Missing = Annotated[
         _("Missing values"),
         _("Fill with the column's mean or commonest value, or leave out every incomplete row."),
         options={"impute": _("Fill in"), "drop": _("Leave rows out")},
-        when=lambda table: any(column.missing_count for column in table.columns),
+        matters=lambda features: any(column.missing_count for column in features),
     ),
 ]
 SampleRows = Annotated[

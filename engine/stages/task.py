@@ -25,7 +25,7 @@ Missing = Annotated[
     str,
     Choice(
         _("Missing values"),
-        _("Keep incomplete rows or leave them out. The status line says how the model treats the gaps."),
+        _("Keep incomplete rows or leave them out. Rows that lack most features are always left out."),
         options={"impute": _("Keep the rows"), "drop": _("Leave rows out")},
         # With one feature, a row that lacks it is left out either way.
         matters=lambda features: len(features) > 1 and any(column.missing_count for column in features),

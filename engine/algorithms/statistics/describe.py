@@ -68,7 +68,8 @@ def correlations(columns: list[Floats], progress: Progress = silent) -> Floats:
     n = overlaps[mask_of]
     scatter = n * squares - sums**2
     spread = np.sqrt(np.where(scatter > 1e-13 * n * squares, scatter, np.nan))
-    return np.clip((n * products - sums * sums.T) / (spread * spread.T), -1, 1)
+    r = np.clip((n * products - sums * sums.T) / (spread * spread.T), -1, 1)
+    return np.where(np.abs(r) < 1e-14, 0.0, r)  # all that rounding leaves of an exact 0
 
 
 def cross_table(first: Ints, second: Ints, shape: tuple[int, int]) -> Ints:

@@ -37,6 +37,12 @@ def test_without_classes_the_first_pair_is_related_but_no_copy():
     )
 
 
+def test_no_correlation_is_exactly_0_and_an_empty_column_is_not_compared():
+    x, y = [0.4, 0.22, 0.35, 0.26, 0.08, 0.45], [0.53, 0.38, 0.32, 0.19, 0.41, 0.3]
+    compared = engine.run("explore", numbers(x=x, y=y, blank=[np.nan] * 6)).run["associations"]
+    assert compared.names == ["x", "y"] and compared.values[0, 1] == 0
+
+
 def test_a_click_on_a_correlation_plots_that_pair():
     cells = plot(engine.run("explore"), "Correlations").marks[0]
     clicked = engine.run("explore", **{name: values[7] for name, values in cells.picks.items()})
