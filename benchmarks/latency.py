@@ -3,7 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from engine.runtime.syllabus import TITLES
 from engine.views import CurveHandle, Handle, LineHandle, PointsHandle, Viewport
 from workbench.app import Shell, application
 from workbench.forms.numbers import NumberEditor
+from workbench.models.live import Live
 
 TICKS = 12
 BUDGET = 0.033
@@ -63,17 +64,23 @@ def drags(shell: Shell) -> Iterator[tuple[str, list[Move]]]:
             put_back()
 
 
+@cache  # a connection for each move would add its own memory to the soak's figures
+def _loop_until_picture(live: Live) -> QEventLoop:
+    loop = QEventLoop()
+    live.picture_changed.connect(loop.quit)
+    return loop
+
+
 def time_move(shell: Shell, move: Move) -> tuple[float, float] | None:
     """Seconds to the first painted picture, and to the finished one."""
-    live, loop, painted = shell.workspace.live, QEventLoop(), list[float]()
-    live.picture_changed.connect(loop.quit)
+    live, painted = shell.workspace.live, list[float]()
+    loop = _loop_until_picture(live)
     began = time.perf_counter()
     move()
     while live.stale and not live.failure:
         loop.exec()
         application().processEvents()
         painted.append(time.perf_counter() - began)
-    live.picture_changed.disconnect(loop.quit)
     return (painted[0], painted[-1]) if painted else None
 
 
