@@ -97,9 +97,6 @@ class PlotCanvas(QWidget):
         self.setAccessibleDescription(tr(plot.caption))
         self.set_selection(self.selection)
         self._rearrange()
-        if picture.is_heavy:  # let the mouse and keys in between taking it and drawing it
-            self.setUpdatesEnabled(False)
-            QTimer.singleShot(0, self, lambda: self.setUpdatesEnabled(True))
 
     def set_theme(self, theme: Theme) -> None:
         self.picture = Picture(self.picture.plot, theme, live=True)
@@ -116,6 +113,9 @@ class PlotCanvas(QWidget):
             layer.select(self.selection)
         self._backing = None
         self.update()
+        if self.picture.is_heavy:  # let the mouse and keys in between preparing it and drawing it
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
 
     def set_tool(self, tool: str, brush_class: str = "") -> None:
         self._tool, self._brush_class = tool, brush_class
