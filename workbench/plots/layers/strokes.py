@@ -1,5 +1,7 @@
 """Curves, separate segments and rules."""
 
+from typing import TypeVar
+
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -34,6 +36,8 @@ MOST_THICK = 4_000  # segments; more are drawn one pixel wide, which is ten time
 MOST_SMOOTH = 30_000
 SPOTS_ON_A_STROKE = 60
 
+Stroked = TypeVar("Stroked", bound=Lines | Segments | Rule)
+
 
 def _finite(*arrays: Floats) -> list[Floats]:
     """The arrays, with NaN in all of them wherever any is not finite."""
@@ -58,7 +62,14 @@ def _in_pixels(frame: Frame, ends: list[Floats], items: Ints) -> list[Floats]:
     return [scale.pixels(end[items]) for scale, end in zip((frame.x, frame.y) * 2, ends, strict=True)]
 
 
-class LinesLayer(Layer[Lines]):
+class _StrokeLayer(Layer[Stroked]):
+    def swatch(self, code: int) -> Swatch:
+        mark = self.mark
+        opacity = max(mark.opacity, 0.4)
+        return Swatch("line", self.inks.colours[code], opacity, dash=mark.dash, width=mark.width)
+
+
+class LinesLayer(_StrokeLayer[Lines]):
     def __init__(self, mark: Lines, plot: Plot, theme: Theme) -> None:
         super().__init__(mark, plot, theme)
         self.x, self.y = _finite(*self.flat_pair(mark.x, mark.y))
@@ -68,12 +79,6 @@ class LinesLayer(Layer[Lines]):
         if across and (self.x[1:] >= self.x[:-1]).all():  # a function's graph runs from edge to edge
             across = across._replace(below=0.0, above=0.0)
         return across, extent_of(self.y)
-
-    def swatch(self, code: int) -> Swatch:
-        mark = self.mark
-        return Swatch(
-            "line", self.inks.colours[code], max(mark.opacity, 0.4), dash=mark.dash, width=mark.width
-        )
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         if len(self.x) < 2:
@@ -113,7 +118,7 @@ class LinesLayer(Layer[Lines]):
         return readings((self.plot.x, self.mark.x[item]), (self.plot.y, self.mark.y[item]))
 
 
-class SegmentsLayer(Layer[Segments]):
+class SegmentsLayer(_StrokeLayer[Segments]):
     def __init__(self, mark: Segments, plot: Plot, theme: Theme) -> None:
         super().__init__(mark, plot, theme)
         ends = np.broadcast_arrays(*self.flat_pair(mark.x0, mark.y0), *self.flat_pair(mark.x1, mark.y1))
@@ -121,12 +126,6 @@ class SegmentsLayer(Layer[Segments]):
 
     def extents(self) -> tuple[Extent | None, Extent | None]:
         return extent_of(*self.ends[::2]), extent_of(*self.ends[1::2])
-
-    def swatch(self, code: int) -> Swatch:
-        mark = self.mark
-        return Swatch(
-            "line", self.inks.colours[code], max(mark.opacity, 0.4), dash=mark.dash, width=mark.width
-        )
 
     def paint(self, painter: QPainter, frame: Frame, style: Style) -> None:
         mark = self.mark
@@ -183,15 +182,10 @@ def _paint_heads(painter: QPainter, ends: list[Floats], size: float) -> list[Flo
     return [stops.real, stops.imag]
 
 
-class RuleLayer(Layer[Rule]):
+class RuleLayer(_StrokeLayer[Rule]):
     def extents(self) -> tuple[Extent | None, Extent | None]:
         extent = extent_of(flatten(getattr(self.plot, self.mark.axis), [self.mark.value]))
         return (extent, None) if self.mark.axis == "x" else (None, extent)
-
-    def swatch(self, code: int) -> Swatch:
-        return Swatch(
-            "line", self.inks.colours[code], self.mark.opacity, dash=self.mark.dash, width=self.mark.width
-        )
 
     def _line(self, frame: Frame) -> QLineF | None:
         rect, at = frame.rect, getattr(frame, self.mark.axis).pixel(self.mark.value)
