@@ -42,7 +42,7 @@ class Page:
     formulas: dict[str, Formula] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=1000)
 def formula(latex: str, colour: str, size: float, inline: bool = False) -> Formula:
     import ziamath
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
 
+import shiboken6
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
@@ -216,4 +217,5 @@ def empty(layout: QLayout) -> None:
     """Take every widget out of a layout, for good."""
     while item := layout.takeAt(0):
         if widget := item.widget():
+            shiboken6.delete(item)  # nothing else owns it now
             discard(widget)

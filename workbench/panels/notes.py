@@ -1,12 +1,11 @@
 """The lesson's notes, under its formulas worked with the current numbers."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QFontInfo, QImage, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtGui import QFontInfo, QImage, QPainter, QResizeEvent, QShowEvent, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QTextBrowser
 
@@ -31,8 +30,7 @@ class NotesPanel(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         theme = current_theme()
-        self.document().setDocumentMargin(MARGIN)
-        self.document().setDefaultStyleSheet(
+        self._style_sheet = (
             f"h2 {{ font-size: medium; color: {theme.accent}; margin: 10px 0 2px 0; }}"
             "p, li { margin-top: 2px; margin-bottom: 4px; }"
             "ul, ol { margin: 0 0 0 16px; -qt-list-indent: 0; }"
@@ -58,18 +56,31 @@ class NotesPanel(QTextBrowser):
         super().resizeEvent(event)
         self._ask_soon()
 
-    def loadResource(self, type: int, name: QUrl | str) -> Any:
-        key = name.toString() if isinstance(name, QUrl) else name
-        formula = next((page.formulas[key] for page in self.pages.values() if key in page.formulas), None)
-        if formula and formula not in self._images:
-            ratio = self.devicePixelRatioF()
-            size = QSize(max(round(formula.width), 1), max(round(formula.height), 1)) * ratio
-            image = self._images[formula] = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-            image.fill(Qt.GlobalColor.transparent)
-            with QPainter(image) as painter:
-                QSvgRenderer(QByteArray(formula.svg.encode())).render(painter)
-            image.setDevicePixelRatio(ratio)
-        return self._images[formula] if formula else None
+    def _image(self, formula: Formula) -> QImage:
+        ratio = self.devicePixelRatioF()
+        size = QSize(max(round(formula.width), 1), max(round(formula.height), 1)) * ratio
+        image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            QSvgRenderer(QByteArray(formula.svg.encode())).render(painter)
+        image.setDevicePixelRatio(ratio)
+        return image
+
+    def _show(self, markup: str, formulas: Mapping[str, Formula]) -> None:
+        """In a new document, since one that is reused grows with every image that it is given."""
+        self._images = {each: self._images.get(each) or self._image(each) for each in set(formulas.values())}
+        old, document = self.document(), QTextDocument(self)
+        document.setDefaultFont(self.font())
+        document.setDocumentMargin(MARGIN)
+        document.setDefaultStyleSheet(self._style_sheet)
+        for name, formula in formulas.items():
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[formula])
+        document.setHtml(markup)
+        position = self.verticalScrollBar().value()
+        old.deleteLater()
+        self.setDocument(document)
+        document.size()  # lays it out, so that the scroll bar has its range
+        self.verticalScrollBar().setValue(position)
 
     def _ask_soon(self) -> None:
         if not self._pause.isActive():
@@ -117,10 +128,6 @@ class NotesPanel(QTextBrowser):
         if self._waiting:
             return
         working, notes = self.pages["working"], self.pages["notes"]
-        used = {*working.formulas.values(), *notes.formulas.values()}
-        self._images = {formula: image for formula, image in self._images.items() if formula in used}
         heading = f"<h2>{html.escape(tr(_('With the current numbers')))}</h2>" if working.html else ""
-        position = self.verticalScrollBar().value()
-        self.setHtml(heading + working.html + notes.html)
-        self.verticalScrollBar().setValue(position)
+        self._show(heading + working.html + notes.html, working.formulas | notes.formulas)
         self._ask_soon()

@@ -6,7 +6,7 @@ import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -58,6 +58,16 @@ def test_worked_formulas_follow_the_parameters(person):
     before = person.window.notes.pages["working"].html
     person.type_into(person.editor("k").entry, "2")
     assert person.window.notes.pages["working"].html != before
+
+
+def test_the_notes_keep_their_place_and_one_document_as_numbers_change(person):
+    notes = person.window.notes
+    notes.verticalScrollBar().setValue(120)
+    for k in "234":
+        person.type_into(person.editor("k").entry, k)
+    assert notes.verticalScrollBar().value() == 120
+    assert len(notes.findChildren(QTextDocument)) == 1
+    notes.verticalScrollBar().setValue(0)
 
 
 def test_a_typed_value_out_of_range_is_refused_in_place(person):
