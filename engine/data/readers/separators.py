@@ -41,7 +41,8 @@ def opened_rows(data: bytes, head: bytes, name: str | None) -> bytes | None:
 
     The text without those quotation marks; None unless that gives each such line the header's width.
     """
-    quoted = QUOTED_LINE.findall(head)
+    if not (quoted := QUOTED_LINE.findall(head)):
+        return None
     lines = [line for line in head.split(b"\n") if line]
     is_all = len(quoted) == len(lines)
 
