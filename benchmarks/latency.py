@@ -44,8 +44,8 @@ def drags(shell: Shell) -> Iterator[tuple[str, list[Move]]]:
 
     def sliders() -> dict[str, QSlider]:
         forms = window.parameters.form, window.parameters.more
-        editors = (each for form in forms for each in form.findChildren(NumberEditor))
-        return {each.field.path: each.slider for each in editors if not each.isHidden()}
+        editors = (each for form in forms for each in form.walk())
+        return {each.field.path: each.slider for each in editors if isinstance(each, NumberEditor)}
 
     for name in sliders():
         slider = sliders()[name]

@@ -19,6 +19,7 @@ from PySide6.QtCore import (
     QTimer,
     QTranslator,
 )
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError
@@ -35,12 +36,14 @@ from workbench.workspace import Workspace
 
 SCREENSHOT_SIZE = (1280, 720)
 COLLECT_MS = 1000
+PIXMAP_CACHE_KB = 2048  # Fusion caches a picture for each new button, and never drops a dead one
 
 
 def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
         return existing
+    QPixmapCache.setCacheLimit(PIXMAP_CACHE_KB)
     return make(
         QApplication, ["workbench"], applicationName="Lecture Workbench", organizationName="Lecture Workbench"
     )

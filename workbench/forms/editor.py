@@ -17,6 +17,7 @@ class Editor(QWidget):
     finished = Signal()  # the gesture is over
     reset = Signal()
     sweep_wanted = Signal(str)  # the field's path
+    is_reused = False  # true of drop-down lists: Qt's style sheets keep memory for each one that is deleted
 
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__()
@@ -45,6 +46,10 @@ class Editor(QWidget):
 
     def stack_title(self) -> None:
         """When presenting, every label stands over its control."""
+
+    def set_aside(self) -> None:
+        """Until a later lesson has the same field."""
+        self.hide()
 
     def show_field(self, field: Field) -> None:
         self.field = field

@@ -1,7 +1,7 @@
 """A form made from fields, and the editor for a parameter that holds forms of its own."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,6 +29,7 @@ class Form(QWidget):
     def __init__(self, with_tools: bool = True, across: bool = False, stacked: bool = False) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
+        self._spare: dict[tuple[Any, ...], Editor] = {}
         self._with_tools, self._across, self._stacked = with_tools, across, stacked
         self._box = row(spacing=32 if stacked else 14) if across else column(spacing=5)
         self.setLayout(self._box)
@@ -38,20 +39,39 @@ class Form(QWidget):
         wanted = {field.name: field for field in fields}
         for name, editor in list(self.editors.items()):
             if name not in wanted or _look(wanted[name]) != _look(editor.field):
-                self._box.removeWidget(editor)
-                discard(self.editors.pop(name))
+                self._retire(self.editors.pop(name))
         for place, field in enumerate(fields):
             is_new = field.name not in self.editors
-            editor = self.editors.get(field.name) or self._make(field)
+            if is_new:
+                look = _look(field)
+                self.editors[field.name] = self._spare.pop(look) if look in self._spare else self._make(field)
+            editor = self.editors[field.name]
             if self._box.indexOf(editor) != place:
                 self._box.insertWidget(place, editor, int(self._across))
             newest = _with_setting(field, settings)
             if is_new or newest != editor.field:
                 editor.show_field(newest)
+            if is_new and editor.is_reused:
+                editor.show()
+
+    def walk(self) -> Iterator[Editor]:
+        """Every editor, those of nested forms too."""
+        for editor in self.editors.values():
+            yield editor
+            for part in editor.parts if isinstance(editor, NestedEditor) else ():
+                yield from part.form.walk()
+
+    def _retire(self, editor: Editor) -> None:
+        self._box.removeWidget(editor)
+        if editor.is_reused:
+            editor.set_aside()
+            self._spare[_look(editor.field)] = editor
+        else:
+            discard(editor)
 
     def _make(self, field: Field) -> Editor:
         maker = next(EDITORS[cls] for cls in type(field.kind).__mro__ if cls in EDITORS)
-        editor = self.editors[field.name] = maker(field, self._with_tools)
+        editor = maker(field, self._with_tools)
         if self._stacked:
             editor.stack_title()
         elif self._across:
@@ -64,7 +84,7 @@ class Form(QWidget):
 
 
 def _look(field: Field) -> tuple[Any, ...]:
-    return type(field.kind), field.kind.label, field.can_sweep
+    return field.name, type(field.kind), field.kind.label, field.kind.help, field.can_sweep
 
 
 def _with_setting(field: Field, settings: Mapping[str, Any] | None) -> Field:
@@ -90,6 +110,8 @@ def _items(value: Any) -> list[Any]:
 class NestedEditor(Editor):
     """A learner, or a list of learners, each with its parameters editable in place."""
 
+    is_reused = True
+
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
         assert isinstance(field.kind, kinds.Nested)
@@ -112,6 +134,11 @@ class NestedEditor(Editor):
             part.combo.offer(dict(self.field.titles), item["id"])
             part.remover.setEnabled(len(items) > 1)
             part.form.show_fields(fields, item)
+
+    def set_aside(self) -> None:
+        super().set_aside()
+        for part in self.parts:
+            part.start_afresh()
 
     def put(self, index: int, item: dict[str, Any] | None, ongoing: bool = False) -> None:
         items = list(_items(self.field.value))
@@ -145,7 +172,11 @@ class _Part(QWidget):
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.form))
         self.form.hide()
-        self.opener.setChecked(not owner.many and owner.with_tools)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self.form.show_fields([])
+        self.opener.setChecked(not self.owner.many and self.owner.with_tools)
 
     def _edit(self, name: str, value: Any, ongoing: bool) -> None:
         self.owner.put(self.index, {**_items(self.owner.field.value)[self.index], name: value}, ongoing)

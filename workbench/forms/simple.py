@@ -30,6 +30,8 @@ class FlagEditor(Editor):
 
 
 class ChoiceEditor(Editor):
+    is_reused = True
+
     def __init__(self, field: Field, with_tools: bool) -> None:
         super().__init__(field, with_tools)
         self.combo = Combo(field.kind.label)

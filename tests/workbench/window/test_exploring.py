@@ -70,6 +70,21 @@ def test_the_notes_keep_their_place_and_one_document_as_numbers_change(person):
     notes.verticalScrollBar().setValue(0)
 
 
+def test_coming_back_to_a_lesson_reuses_its_lists_without_what_was_half_typed(person):
+    person.choose_lesson("roc")
+    learner = person.editor("learner")
+    typed = next(each for each in learner.parts[0].form.walk() if hasattr(each, "slider"))
+    name, shown = typed.field.name, typed.entry.text()
+    QTest.keyClicks(typed.entry, "x")
+    person.choose_lesson("kmeans")
+    assert not learner.isVisible()
+    lists = set(person.window.findChildren(QComboBox))
+    person.choose_lesson("roc")
+    assert person.editor("learner") is learner and learner.isVisible()
+    assert learner.parts[0].form.editors[name].entry.text() == shown
+    assert set(person.window.findChildren(QComboBox)) == lists
+
+
 def test_a_typed_value_out_of_range_is_refused_in_place(person):
     editor, before = person.editor("k"), person.document.project
     person.type_into(editor.entry, "0")
