@@ -8,17 +8,10 @@ import numpy as np
 from numba import njit, uint64
 
 from engine.algorithms.threads import in_parallel
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, frozen
 
 BATCH = 128  # rows compared with the centres at a time
 ROWS_PER_THREAD = 50_000
-
-
-def frozen(array: np.ndarray) -> np.ndarray:
-    """A read-only view in C order, so that a kernel compiles once whoever calls it."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 def _aligned_zeros(height: int, width: int) -> Floats:

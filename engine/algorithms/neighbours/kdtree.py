@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit, uint64
 
+from engine.algorithms.neighbours.sieve import MOST_SINGLED_OUT, Sketch, doubtful, measure_doubtful
 from engine.arrays import Floats, Ints
 
 LEAF = 64
 MIXED = -1
+FEWEST_SIEVED = 12  # queries of a batch that must need a leaf for its sieving to pay
 STRIDE = np.uint64(16)  # neighbours that make way at once
 
 
@@ -151,7 +153,16 @@ def _insert(powers: Floats, found: Ints, query: int, power: float, row: int) -> 
 
 @njit(cache=True, nogil=True)
 def walk(
-    tree: Tree, queries: Tree, start: int, stop: int, p: float, powers: Floats, found: Ints, counts: Ints
+    tree: Tree,
+    queries: Tree,
+    sketch: Sketch,
+    asked_sketch: Sketch,
+    p: float,
+    powers: Floats,
+    found: Ints,
+    counts: Ints,
+    start: int,
+    stop: int,
 ) -> None:
     """Answer the queries in leaves `start` to `stop`.
 
@@ -162,7 +173,12 @@ def walk(
     asked, last, d, counting = queries.points, powers.shape[1] - 1, points.shape[1], len(counts) > 0
     stack, corners = np.empty(128, np.int64), np.empty((2, d))
     gaps, reach, scanned = np.empty(LEAF), np.empty(LEAF), np.empty(LEAF)
+    sieving = len(sketch.rough) > 0
+    rough, products = np.empty((LEAF, d), np.float32), np.empty((LEAF, LEAF), np.float32)
     for batch in range(start, stop):
+        for j in range(d if sieving else 0):
+            for q in range(LEAF):
+                rough[q, j] = asked_sketch.rough[batch, j, q]
         for q in range(LEAF):
             reach[q] = powers[queries.rows[batch, q], last] if queries.rows[batch, q] >= 0 else -1.0
         stack[0], depth = 0, 1
@@ -171,6 +187,11 @@ def walk(
             node = stack[depth]
             leaf = span[node, 0]
             _measure(asked, batch, box[node], p, gaps)
+            wanting = 0
+            for q in range(LEAF if sieving and span[node, 1] - leaf == 1 else 0):
+                wanting += gaps[q] < reach[q]
+            if wanting >= FEWEST_SIEVED:
+                np.dot(rough, sketch.rough[leaf], products)
             for q in range(LEAF):
                 if gaps[q] > reach[q]:
                     continue
@@ -189,7 +210,16 @@ def walk(
                     stack[depth], stack[depth + 1] = 2 * node + 2 - (lean > 0), 2 * node + 1 + (lean > 0)
                     depth += 2
                     break
-                if p == 2.0:  # the same sums as `_measure`, quicker without the box
+                left = LEAF
+                if wanting >= FEWEST_SIEVED:
+                    left = doubtful(
+                        sketch, leaf, asked_sketch.floors[batch, q], products, q, reach[q], scanned
+                    )
+                if left == 0:
+                    continue
+                if left <= MOST_SINGLED_OUT:
+                    measure_doubtful(sketch.exact, rows[leaf], asked_sketch.exact[query], scanned)
+                elif p == 2.0:  # the same sums as `_measure`, quicker without the box
                     for i in range(LEAF):
                         scanned[i] = 0.0
                     for j in range(0, d - 3, 4):

@@ -4,11 +4,13 @@ So the first k of a deeper search are exactly the result of a search for k.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from engine.algorithms.distances import EUCLIDEAN, Distance
 from engine.algorithms.neighbours.kdtree import LEAF, build, walk
+from engine.algorithms.neighbours.sieve import NO_SKETCH, pays, sketches
 from engine.algorithms.threads import Progress, over_blocks, silent
 from engine.arrays import Floats, Ints
 
@@ -96,15 +98,14 @@ def _search(
     counts = np.zeros(m if counting else 0, np.int64)
     if min(n, m, k) > 0:
         own, asking = groups or (np.arange(n), np.full(m, n))
-        tree = build(distance.embed(reference), own)
-        batches = tree if queries is None else build(distance.embed(queries), asking)
+        placed = [distance.embed(each) for each in (reference, queries) if each is not None]
+        trees = [build(x, group) for x, group in zip(placed, (own, asking), strict=False)]
+        sketched = [NO_SKETCH]
+        if distance.order == 2 and pays(placed[0], placed[-1]):
+            sketched = sketches(*((x, tree.points) for x, tree in zip(placed, trees, strict=True)))
+        given = trees[0], trees[-1], sketched[0], sketched[-1], distance.order, powers, found, counts
         cost = LEAF * (reference.size * (1 if distance.order in (1, 2, np.inf) else 50) + 2000 * k)
-        over_blocks(
-            lambda start, stop: walk(tree, batches, start, stop, distance.order, powers, found, counts),
-            len(batches.rows),
-            max(WORK_PER_BLOCK // cost, 1),
-            progress,
-        )
+        over_blocks(partial(walk, *given), len(trees[-1].rows), max(WORK_PER_BLOCK // cost, 1), progress)
     return powers, found, counts
 
 

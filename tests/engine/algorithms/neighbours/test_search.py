@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from engine.algorithms.distances import Distance
+from engine.algorithms.neighbours import sieve
 from engine.algorithms.neighbours.search import count_within, nearest, rounded_up
 
 SCIPY_NAMES = {"manhattan": "cityblock", "pearson": "correlation"}
@@ -43,3 +44,33 @@ def test_a_radius_and_groups_leave_places_empty():
 def test_nearby_values_of_k_share_a_depth():
     assert {rounded_up(k, 100_000) for k in range(17, 25)} == {24}
     assert {rounded_up(k, 300) for k in range(1, 65)} == {64}
+
+
+WIDE = {
+    "normal": lambda x: x,
+    "ties": np.sign,
+    "far from 0": lambda x: x + 1e9,
+    "tiny": lambda x: x * 1e-100,
+    "huge": lambda x: x * 1e100,
+    "one wild row": lambda x: np.vstack([x[:1] * 1e12, x[1:]]),
+    "groups finer than single precision": lambda x: np.sign(x[:, :1]) + x * 1e-7,
+    "copies": lambda x: x[np.arange(len(x)) % 300],
+}
+
+
+@pytest.mark.parametrize("shape", WIDE)
+def test_the_sieve_for_many_features_changes_no_result(shape, monkeypatch):
+    both = WIDE[shape](np.random.default_rng(1).normal(size=(2300, 37)))
+    x, queries = both[:1300], both[1300:]
+
+    def results():
+        own, other = nearest(x, None, 3), nearest(x, queries, 5)
+        counts = count_within(x, queries, other.distances[0, 2])
+        return own.indices, own.distances, other.indices, other.distances, counts
+
+    assert sieve.pays(x, queries)
+    sieved = results()
+    np.testing.assert_allclose(sieved[3], np.sort(cdist(queries, x))[:, :5], rtol=1e-12)
+    monkeypatch.setattr(sieve, "FEWEST_FEATURES", 100)
+    for one, other in zip(sieved, results(), strict=True):
+        np.testing.assert_array_equal(one, other)
