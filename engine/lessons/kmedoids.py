@@ -7,7 +7,8 @@ import numpy as np
 from engine.algorithms.clustering.assignment import nearest_centre
 from engine.algorithms.clustering.kmeans import best_run
 from engine.algorithms.clustering.labels import cross_counts
-from engine.algorithms.clustering.medoids import Medoids, distance_matrix, pam
+from engine.algorithms.clustering.medoids import Medoids, pam
+from engine.algorithms.clustering.norms import distance_matrix
 from engine.algorithms.distances import Distance
 from engine.arrays import Floats, Ints
 from engine.data.sources import Source

@@ -11,22 +11,25 @@ import numpy as np
 from numba import njit
 
 from engine.algorithms.clustering.norms import distances_from, last_least, merges_per_turn
+from engine.algorithms.clustering.reciprocal import Remainder
 from engine.algorithms.threads import CORES, over_blocks
 from engine.arrays import Floats, Ints
 
 
-def centroid_links(points: Floats, ward: bool, pairs: Ints, heights: Floats) -> Iterator[float]:
+def centroid_links(clusters: Remainder, ward: bool, pairs: Ints, heights: Floats) -> Iterator[float]:
     """Fill `pairs` and squared `heights` in the order of merging, yielding the share done."""
+    points = clusters.centroids.T
     d, n = points.shape
     turn = min(merges_per_turn(points, 2), max(n // 24, 100))
-    columns = np.concatenate([points, np.empty((d, turn))], axis=1)
     room = n + turn
-    rows, sizes = np.arange(room), np.ones(room)
+    columns, rows, sizes = np.empty((d, room)), np.zeros(room, np.int64), np.ones(room)
+    columns[:, :n], rows[:n], sizes[:n] = points, clusters.rows, clusters.sizes
     older, bounds = np.zeros(room, np.int64), np.full(room, np.inf)
+    is_weighed = ward and bool(sizes.max() > 1)
 
     def search(start: int, stop: int) -> None:
         gaps = np.empty(room)
-        _search(columns, sizes, False, start, stop, older, bounds, gaps, gaps.view(np.int64))
+        _search(columns, sizes, is_weighed, start, stop, older, bounds, gaps, gaps.view(np.int64))
 
     for first in range(0, n, batch := 2 * CORES * turn):
         over_blocks(lambda low, high, at=first: search(at + low, at + high), min(batch, n - first), 2 * turn)  # type: ignore[misc]

@@ -7,33 +7,39 @@ import numpy as np
 from engine.algorithms.clustering.centroidal import centroid_links
 from engine.algorithms.clustering.chain import chain_links
 from engine.algorithms.clustering.hierarchy import Hierarchy
-from engine.algorithms.clustering.norms import by_feature
+from engine.algorithms.clustering.norms import by_feature, distance_matrix
+from engine.algorithms.clustering.reciprocal import merge_in_rounds
 from engine.algorithms.clustering.spanning import spanning_links
 from engine.algorithms.distances import EUCLIDEAN, Distance
 from engine.algorithms.threads import Progress, silent
 from engine.arrays import Floats, Ints
 
 ON_CENTROIDS = ("centroid", "ward")  # these mean something only under Euclidean distance
+# Ward's method merges in rounds while it has more clusters than this, or more coordinates.
+MOST_MERGED_SINGLY, MOST_CELLS_MERGED_SINGLY = 10_000, 1_000_000
 
 
 def agglomerate(
     x: Floats, linkage: str, distance: Distance = EUCLIDEAN, progress: Progress = silent
 ) -> Hierarchy:
     """By "single", "complete", "average", "centroid" or "ward" linkage, with SciPy's heights."""
-    columns, order = by_feature(x, distance), distance.order
-    pairs, heights = np.empty((len(x) - 1, 2), np.int64), np.empty(len(x) - 1)
+    n, order, begun = len(x), distance.order, 0.0
+    pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
     # Only an average needs each square root; the other linkages take them at the end.
     rooted_late = distance.is_euclidean and linkage != "average"
     if linkage in ON_CENTROIDS:
-        work = centroid_links(columns, linkage == "ward", pairs, heights)
+        is_ward = linkage == "ward"
+        fewest = min(MOST_MERGED_SINGLY, max(MOST_CELLS_MERGED_SINGLY // x.shape[1], 2000))
+        left = merge_in_rounds(x, fewest if is_ward else n, pairs, heights, progress)
+        merged, begun = n - len(left.rows), 1 - (len(left.rows) / n) ** 2
+        work = centroid_links(left, is_ward, pairs[merged:], heights[merged:])
     elif linkage == "single":
-        work = spanning_links(columns, order, pairs, heights)
+        work = spanning_links(by_feature(x, distance), order, pairs, heights)
     else:
-        work = chain_links(
-            columns, order, rooted_late or distance.is_angular, linkage == "average", pairs, heights
-        )
+        squared = rooted_late or distance.is_angular
+        work = chain_links(by_feature(x, distance), order, squared, linkage == "average", pairs, heights)
     for done in work:
-        progress(done)
+        progress(begun + (1 - begun) * done)
     heights = np.sqrt(heights) if rooted_late else heights
     if linkage == "centroid":
         return Hierarchy.of_links(pairs, heights)
@@ -46,7 +52,7 @@ def smoothed(tree: Hierarchy, x: Floats, distance: Distance) -> Hierarchy:
     from scipy.cluster.hierarchy import optimal_leaf_ordering
 
     merges = np.column_stack([tree.children, tree.heights, np.diff(tree.spans[tree.leaves :])])
-    flipped = optimal_leaf_ordering(merges, distance.between(x, x)[np.triu_indices(len(x), 1)])
+    flipped = optimal_leaf_ordering(merges, distance_matrix(x, distance)[np.triu_indices(len(x), 1)])
     return replace(tree, children=flipped[:, :2].astype(int))
 
 

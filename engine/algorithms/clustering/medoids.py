@@ -9,12 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.algorithms.clustering.norms import by_feature, distances_from
-from engine.algorithms.distances import Distance
-from engine.algorithms.threads import Progress, over_blocks, silent
+from engine.algorithms.clustering.norms import CELLS_PER_TASK
+from engine.algorithms.threads import over_blocks
 from engine.arrays import Floats, Ints
 
-CELLS_PER_TASK = 2_000_000
 CELLS_IN_CACHE = 30_000
 
 
@@ -22,18 +20,6 @@ CELLS_IN_CACHE = 30_000
 class Medoids:
     rows: Ints
     cost: float  # the total distance from each row to its medoid
-
-
-def distance_matrix(x: Floats, distance: Distance, progress: Progress = silent) -> Floats:
-    n, columns = len(x), by_feature(x, distance)
-    matrix = np.empty((n, n))
-
-    def fill(start: int, stop: int) -> None:
-        for row in range(start, stop):
-            distances_from(columns, row, 0, n, distance.order, distance.is_angular, matrix[row])
-
-    over_blocks(fill, n, max(CELLS_PER_TASK // n, 1), progress)
-    return matrix
 
 
 def _for_each_candidate(matrix: Floats, price: Callable[[Floats], Floats]) -> Floats:

@@ -4,14 +4,28 @@ import numpy as np
 from numba import njit, uint64
 
 from engine.algorithms.distances import Distance
+from engine.algorithms.threads import Progress, over_blocks, silent
 from engine.arrays import Floats, Ints
 
 BLOCK = 1024  # this many running totals stay in the first-level cache
+CELLS_PER_TASK = 2_000_000
 
 
 def by_feature(x: Floats, distance: Distance) -> Floats:
     """A fresh, writable (features, n) copy, so that the loop over points is the one that vectorises."""
     return np.array(distance.embed(x).T, order="C")
+
+
+def distance_matrix(x: Floats, distance: Distance, progress: Progress = silent) -> Floats:
+    n, columns = len(x), by_feature(x, distance)
+    matrix = np.empty((n, n))
+
+    def fill(start: int, stop: int) -> None:
+        for row in range(start, stop):
+            distances_from(columns, row, 0, n, distance.order, distance.is_angular, matrix[row])
+
+    over_blocks(fill, n, max(CELLS_PER_TASK // (n * (1 + len(columns) // 16)), 1), progress)
+    return matrix
 
 
 def merges_per_turn(columns: Floats, order: float) -> int:

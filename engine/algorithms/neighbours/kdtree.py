@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit, uint64
 
-from engine.algorithms.neighbours.sieve import MOST_SINGLED_OUT, Sketch, doubtful, measure_doubtful
+from engine.algorithms.neighbours.sieve import MOST_SINGLED_OUT, Sketch, measure_doubtful
 from engine.arrays import Floats, Ints
 
 LEAF = 64
@@ -29,10 +29,15 @@ class Tree(NamedTuple):
     box: Floats  # (nodes, 2, d): the lowest and highest corner
     first_row: Ints  # (nodes,)
     sole_group: Ints  # (nodes,): the group of all its points, or MIXED
+    lightness: Floats  # (leaves, LEAF): 1 / (2 size)
+    most_lightness: Floats  # (nodes,); empty when the points have no sizes
 
 
-def build(x: Floats, groups: Ints) -> Tree:
-    """A query never finds the points of its own group."""
+def build(x: Floats, groups: Ints, sizes: Floats | None = None) -> Tree:
+    """A query never finds the points of its own group.
+
+    Between points with `sizes`, the power is Ward's: divided by the sum of their lightnesses.
+    """
     (n, d), leaves = x.shape, -(-len(x) // LEAF)
     nodes = 2 << (leaves - 1).bit_length()
     x, groups, order = (
@@ -46,8 +51,12 @@ def build(x: Floats, groups: Ints) -> Tree:
     _split(x, groups, order, np.empty(n), span, box, first_row, sole_group)
     padded = np.pad(order, (0, leaves * LEAF - n), "edge").reshape(leaves, LEAF)
     points, groups = np.ascontiguousarray(x[padded].transpose(0, 2, 1)), groups[padded]
+    lightness, most = np.full(padded.shape, 0.5), np.empty(0)
+    if sizes is not None:
+        lightness /= sizes[padded]
+        most = np.maximum.reduceat(np.append(lightness.max(axis=1), 0.0), span.ravel())[::2].copy()
     padded.ravel()[n:] = -1
-    return Tree(points, padded, groups, span, box, first_row, sole_group)
+    return Tree(points, padded, groups, span, box, first_row, sole_group, lightness, most)
 
 
 @njit(cache=True, nogil=True)
@@ -169,11 +178,12 @@ def walk(
     `powers` and `found` (queries, k) come in filled with the search radius and a row past the last, and
     leave sorted. If `counts` is not empty, the points within the radius are only counted, there.
     """
-    points, rows, groups, span, box, first_row, sole_group = tree
+    points, rows, groups, span, box, first_row, sole_group, lightness, most_lightness = tree
     asked, last, d, counting = queries.points, powers.shape[1] - 1, points.shape[1], len(counts) > 0
     stack, corners = np.empty(128, np.int64), np.empty((2, d))
     gaps, reach, scanned = np.empty(LEAF), np.empty(LEAF), np.empty(LEAF)
-    sieving = len(sketch.rough) > 0
+    floors, unit = sketch.floors, sketch.unit
+    sieving, weighed = len(sketch.rough) > 0, len(most_lightness) > 0
     rough, products = np.empty((LEAF, d), np.float32), np.empty((LEAF, LEAF), np.float32)
     for batch in range(start, stop):
         for j in range(d if sieving else 0):
@@ -187,6 +197,8 @@ def walk(
             node = stack[depth]
             leaf = span[node, 0]
             _measure(asked, batch, box[node], p, gaps)
+            for q in range(LEAF if weighed else 0):
+                gaps[q] /= queries.lightness[batch, q] + most_lightness[node]
             wanting = 0
             for q in range(LEAF if sieving and span[node, 1] - leaf == 1 else 0):
                 wanting += gaps[q] < reach[q]
@@ -210,11 +222,15 @@ def walk(
                     stack[depth], stack[depth + 1] = 2 * node + 2 - (lean > 0), 2 * node + 1 + (lean > 0)
                     depth += 2
                     break
-                left = LEAF
+                left, light = LEAF, queries.lightness[batch, q]
                 if wanting >= FEWEST_SIEVED:
-                    left = doubtful(
-                        sketch, leaf, asked_sketch.floors[batch, q], products, q, reach[q], scanned
-                    )
+                    floor, reached = asked_sketch.floors[batch, q], (reach[q] + 1e-300) / unit / unit
+                    left = 0
+                    for i in range(LEAF):
+                        least = floor + floors[leaf, i] - 2.0 * products[q, i]
+                        beyond = least > reached * (light + lightness[leaf, i])
+                        scanned[i] = np.inf if beyond else 0.0
+                        left += not beyond
                 if left == 0:
                     continue
                 if left <= MOST_SINGLED_OUT:
@@ -237,6 +253,8 @@ def walk(
                     for j in range(d):
                         corners[0, j] = corners[1, j] = asked[batch, j, q]
                     _measure(points, leaf, corners, p, scanned)
+                for i in range(LEAF if weighed else 0):
+                    scanned[i] /= light + lightness[leaf, i]
                 near, limit = 0, reach[q]
                 for i in range(LEAF):
                     near += scanned[i] <= limit

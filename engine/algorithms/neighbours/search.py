@@ -77,6 +77,17 @@ def count_within(
     return _search(reference, queries, 1, distance, progress, radius, None, True)[2]
 
 
+def cheapest_merges(
+    centroids: Floats, sizes: Floats, asking: Ints, progress: Progress = silent
+) -> tuple[Ints, Floats]:
+    """For some clusters, the other whose merging raises the SSE least, and twice that rise."""
+    groups, weights = (np.arange(len(sizes)), asking), (sizes, sizes[asking])
+    costs, found, _counts = _search(
+        centroids, centroids[asking], 1, EUCLIDEAN, progress, np.inf, groups, False, weights
+    )
+    return found[:, 0], costs[:, 0]
+
+
 def originals(found: Neighbours) -> Ints:
     """For each row, the first row that is identical to it: usually itself."""
     own = np.arange(len(found.indices))
@@ -92,6 +103,7 @@ def _search(
     radius: float,
     groups: tuple[Ints, Ints] | None,
     counting: bool,
+    sizes: tuple[Floats | None, Floats | None] = (None, None),
 ) -> tuple[Floats, Ints, Ints]:
     n, m = len(reference), len(reference if queries is None else queries)
     powers, found = np.full((m, k), _power(radius, distance)), np.full((m, k), n, np.int32)
@@ -99,7 +111,7 @@ def _search(
     if min(n, m, k) > 0:
         own, asking = groups or (np.arange(n), np.full(m, n))
         placed = [distance.embed(each) for each in (reference, queries) if each is not None]
-        trees = [build(x, group) for x, group in zip(placed, (own, asking), strict=False)]
+        trees = list(map(build, placed, (own, asking), sizes))
         sketched = [NO_SKETCH]
         if distance.order == 2 and pays(placed[0], placed[-1]):
             sketched = sketches(*((x, tree.points) for x, tree in zip(placed, trees, strict=True)))

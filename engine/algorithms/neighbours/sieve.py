@@ -17,7 +17,10 @@ MOST_SINGLED_OUT = 6  # of a leaf's points; measuring them all at once costs abo
 
 
 class Sketch(NamedTuple):
-    """Points grouped in leaves, moved and scaled to lie within the unit cube."""
+    """Points grouped in leaves, moved and scaled to lie within the unit cube.
+
+    A squared distance, in units, is at least the two floors less twice the product of the rough points.
+    """
 
     exact: Floats  # (n, d): the points themselves
     rough: Floats  # (leaves, d, leaf size), in single precision
@@ -47,23 +50,9 @@ def sketches(*sets: tuple[Floats, Floats]) -> list[Sketch]:
     return found
 
 
-@njit(cache=True, nogil=True, inline="always")
-def doubtful(
-    sketch: Sketch, leaf: int, floor: float, products: Floats, q: int, reach: float, out: Floats
-) -> int:
-    """Count the leaf's points that may be within reach of query `q`. `out` is 0 for those, else infinite."""
-    floors, count = sketch.floors, 0
-    limit = (reach + 1e-300) / sketch.unit / sketch.unit - floor
-    for i in range(len(out)):
-        beyond = floors[leaf, i] - 2.0 * products[q, i] > limit
-        out[i] = np.inf if beyond else 0.0
-        count += not beyond
-    return count
-
-
 @njit(cache=True, nogil=True)
 def measure_doubtful(x: Floats, rows: Ints, query: Floats, out: Floats) -> None:
-    """The squares are added in the tree's own order, so that they round alike."""
+    """Those whose `out` is 0. The squares are added in the tree's own order, so that they round alike."""
     for i in range(len(out)):
         if out[i] == 0.0 and rows[i] >= 0:
             point, total = x[rows[i]], 0.0

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,11 +41,27 @@ def test_heights_under_the_other_distances_are_scipys(linkage):
     np.testing.assert_allclose(agglomerate(x, linkage, Distance("minkowski", 3)).heights, expected[:, 2])
 
 
-@pytest.mark.parametrize("linkage", LINKAGES)
+def in_rounds_down_to(clusters):
+    return patch("engine.algorithms.clustering.linkage.MOST_MERGED_SINGLY", clusters)
+
+
+@pytest.mark.parametrize("features", [1, 5, 40])
+def test_ward_in_rounds_is_scipys(features):
+    x = np.random.default_rng(features).normal(size=(2500, features))
+    with in_rounds_down_to(100):
+        tree, expected = agglomerate(x, "ward"), hierarchy.linkage(x, "ward")
+    np.testing.assert_allclose(tree.heights, expected[:, 2])
+    np.testing.assert_array_equal(np.sort(tree.children), expected[:, :2])
+
+
+@pytest.mark.parametrize(
+    ("linkage", "singly"), [*((name, 100) for name in LINKAGES), ("ward", 1), ("ward", 5)]
+)
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=14))
-def test_with_ties_every_merge_is_still_of_a_nearest_pair(linkage, places):
+def test_with_ties_every_merge_is_still_of_a_nearest_pair(linkage, singly, places):
     x = np.array(places, float)
-    tree = agglomerate(x, linkage)
+    with in_rounds_down_to(singly):
+        tree = agglomerate(x, linkage)
     for merge, children in enumerate(tree.children):
         count = len(x) - merge
         gaps = proximities(x, tree.labels(count), linkage, EUCLIDEAN)

@@ -13,7 +13,8 @@ from engine.algorithms.clustering.bisecting import bisect
 from engine.algorithms.clustering.elbow import best_for_each_k, knee
 from engine.algorithms.clustering.kmeans import descend, distinct_rows, spread_out
 from engine.algorithms.clustering.labels import adjusted_rand
-from engine.algorithms.clustering.medoids import distance_matrix, pam
+from engine.algorithms.clustering.medoids import pam
+from engine.algorithms.clustering.norms import distance_matrix
 from engine.algorithms.clustering.silhouette import silhouettes
 from engine.algorithms.distances import Distance
 
