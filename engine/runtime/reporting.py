@@ -33,6 +33,10 @@ def warn(text: str, fix: Fix | None = None) -> None:
         current.notices.append(Notice(text, warning=True, fix=fix))
 
 
+def notices_so_far() -> int:
+    return len(current.notices) if (current := listener.get()) else 0
+
+
 def checkpoint(done: float | None = None, partial: Callable[[], Any] | None = None) -> None:
     """Call about every 50 ms in long work: it reports progress (0 to 1) and lets the job be cancelled.
 

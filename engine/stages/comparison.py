@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.learners import Classifier, Task, classifiers
 from engine.runtime.parameters import Nested
-from engine.runtime.reporting import checkpoint, inform
+from engine.runtime.reporting import checkpoint, inform, notices_so_far
 from engine.stages import classifier
 from engine.stages.classifier import Ranking, ranking
 from engine.stages.prepare import number_column
@@ -33,6 +35,9 @@ Learners = Annotated[
     ),
 ]
 
+# Changing one learner refits only that one. An entry lasts while the cache holds it, and with it its folds.
+_earlier: WeakValueDictionary[tuple[int, Classifier], Validation] = WeakValueDictionary()
+
 
 def learners(*, learners: Learners = ("logistic", "knn", PRUNED_TREE)) -> tuple[Classifier, ...]:  # type: ignore[assignment]
     if len(learners) > MOST_LEARNERS:
@@ -50,22 +55,31 @@ def _named_in_refusals(learner: Classifier) -> Iterator[None]:
 
 def validations(task: Task, learners: tuple[Classifier, ...], folds: Folds) -> list[Validation]:
     """Fold by fold, so that work in progress compares the learners on the same rows."""
-    done: list[tuple[tuple[Ints, Floats], ...]] = []
+    known = {each: found for each in learners if (found := _earlier.get((id(folds), each)))}
+    done: dict[Classifier, list[tuple[Ints, Floats]]] = {each: [] for each in learners if each not in known}
 
-    def results_of(learner: Classifier) -> Iterator[tuple[Ints, Floats]]:
+    def results_of(learner: Classifier) -> Iterator[None]:
         with _named_in_refusals(learner):
-            yield from validate(task, learner, folds)
+            for result in validate(task, learner, folds):
+                done[learner].append(result)
+                yield
 
-    def so_far() -> list[Validation]:
-        return [gathered(task, folds, results) for results in zip(*done, strict=True)]
+    def so_far(count: int) -> list[Validation]:
+        return [
+            known[each].part(0, count) if each in known else gathered(task, folds, done[each])
+            for each in learners
+        ]
 
     for learner in learners:
         with _named_in_refusals(learner):
             learner.announce(task)
-    for results in zip(*map(results_of, learners), strict=True):
-        done.append(results)
-        checkpoint(len(done) / len(folds), so_far)
-    return so_far()
+    heard = notices_so_far()
+    for count, _fold in enumerate(zip(*map(results_of, done), strict=True), 1):
+        checkpoint(count / len(folds), partial(so_far, count))
+    known |= {each: gathered(task, folds, results) for each, results in done.items()}
+    if notices_so_far() == heard:  # a fit that warned must be run again to be heard again
+        _earlier.update({(id(folds), each): found for each, found in known.items()})
+    return [known[each] for each in learners]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Roc:
         shares = self.true_positives[1:] / (self.true_positives + self.false_positives)[1:]
         return np.concatenate([shares[:1], shares])
 
-    @property
+    @cached_property
     def auc(self) -> float:
         return float(np.trapezoid(self.tpr, self.fpr))
 
@@ -60,11 +61,11 @@ class Roc:
 def roc_curve(scores: Floats, is_positive: Bools) -> Roc:
     """Of at least one row. A higher score means more likely positive."""
     ordered = np.sort(scores)
-    first = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])[::-1]
+    first = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))[::-1]
     distinct = ordered[first]
     positives = np.sort(scores[is_positive])
     hits = len(positives) - np.searchsorted(positives, distinct)
-    return Roc(np.r_[np.inf, distinct], np.r_[0, hits], np.r_[0, len(scores) - first - hits])
+    return Roc(np.append(np.inf, distinct), np.append(0, hits), np.append(0, len(scores) - first - hits))
 
 
 def mean_curve(curves: Sequence[Roc]) -> tuple[Floats, Floats]:

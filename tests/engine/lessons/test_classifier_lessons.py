@@ -12,6 +12,7 @@ import engine
 from engine.data.table import Column, Table
 from engine.learners import classifiers
 from engine.runtime.result import Result
+from engine.runtime.runner import Run
 from engine.views import Rule
 
 
@@ -112,6 +113,25 @@ def test_the_comparison_agrees_with_each_learners_own_lesson():
     for index, name in enumerate(["logistic", "knn"]):
         own = engine.run(name, engine.sample("wine")).facts
         assert (compared["accuracy"][index], compared["auc"][index]) == (own["accuracy"], own["auc"])
+
+
+def test_changing_one_learner_refits_only_that_one():
+    before = engine.run("cross-validation", learners=["logistic", "knn"]).run
+    learners = ["logistic", {"id": "knn", "k": 1}]
+    after = Run.of(before.lesson, None, {"learners": learners}, cache=before.cache)
+    kept = [new is old for new, old in zip(after["validations"], before["validations"], strict=True)]
+    assert kept == [True, False]
+    afresh = engine.run("cross-validation", learners=learners).run
+    for one, other in zip(after["validations"], afresh["validations"], strict=True):
+        np.testing.assert_array_equal(one.outputs, other.outputs)
+
+
+def test_a_learners_warning_stays_while_another_changes():
+    hasty = {"id": "logistic", "optimiser": "gradient", "max_steps": 2}
+    before = engine.run("cross-validation", learners=[hasty, "knn"]).run
+    after = Run.of(before.lesson, None, {"learners": [hasty, "tree"]}, cache=before.cache)
+    assert len(after["validations"]) == 2
+    assert any("converged" in notice.text for notice in after.notices)
 
 
 def test_every_classifier_is_compared_on_a_table_of_every_kind_of_column():
