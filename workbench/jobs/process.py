@@ -1,10 +1,12 @@
 """A worker process: it calls the functions that the window names, one at a time. No Qt in here."""
 
+import gc
 import multiprocessing
 import os
 import pkgutil
 import shutil
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -19,6 +21,7 @@ from engine.text import _
 from workbench.jobs.transport import pack_reply, unpack_request
 
 PROGRESS_SECONDS = 0.1
+IDLE_SECONDS = 0.02
 
 
 class Fault(InputError):
@@ -80,9 +83,15 @@ def serve(connection: Any, stopped: Any, folder: Path, background: bool) -> None
     def reply(kind: str, payload: Any) -> None:
         connection.send_bytes(pack_reply((kind, payload), folder))
 
+    modules = 0
     try:
         while True:
             _answer(connection.recv_bytes(), reply, stopped)
+            if len(sys.modules) > modules and not connection.poll(IDLE_SECONDS):
+                # Else the collector walks through all of SciPy and numba now and then, in mid-drag.
+                gc.collect()
+                gc.freeze()
+                modules = len(sys.modules)
     except (EOFError, OSError):
         _exit_with_parent(folder)
 
