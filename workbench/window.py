@@ -28,6 +28,7 @@ from workbench.panels.scenes import ScenesPanel
 from workbench.panels.stage import Stage
 from workbench.panels.status import StatusLine
 from workbench.panels.sweep import SweepPanel
+from workbench.plots.turns import all_drawn
 from workbench.style import current_theme, presenting_style_sheet, scale_theme, style_sheet
 from workbench.workspace import Workspace
 
@@ -112,7 +113,7 @@ class MainWindow(QMainWindow):
 
     @property
     def is_settled(self) -> bool:
-        return self.workspace.is_settled and self.notes.is_settled
+        return self.workspace.is_settled and self.notes.is_settled and all_drawn()
 
     @property
     def layout_state(self) -> tuple[QByteArray, QByteArray]:

@@ -3,7 +3,7 @@
 from typing import cast, get_args
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -31,6 +31,7 @@ from workbench.plots.layers.base import REACH
 from workbench.plots.palette import tint
 from workbench.plots.picture import Layout, Picture
 from workbench.plots.style import Style
+from workbench.plots.turns import draw_in_turn
 from workbench.theme import Theme
 
 Key, Cursor = Qt.Key, Qt.CursorShape
@@ -58,6 +59,7 @@ class PlotCanvas(QWidget):
         self.plot: Plot | None = None
         self.picture = Picture(NOTHING, theme)
         self.selection: Ints = np.empty(0, int)
+        self._is_marked = True  # the layers know the selection
         self._before_press = self.selection
         self._table: Table | None = None
         self._tool, self._brush_class = "select", ""
@@ -109,13 +111,10 @@ class PlotCanvas(QWidget):
 
     def set_selection(self, rows: Ints) -> None:
         self.selection = np.asarray(rows, int)
-        for layer in self.picture.layers:
-            layer.select(self.selection)
-        self._backing = None
+        self._backing, self._is_marked = None, False
+        if self.picture.is_heavy:
+            draw_in_turn(self)
         self.update()
-        if self.picture.is_heavy:  # let the mouse and keys in between preparing it and drawing it
-            self.setUpdatesEnabled(False)
-            QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
 
     def set_tool(self, tool: str, brush_class: str = "") -> None:
         self._tool, self._brush_class = tool, brush_class
@@ -224,6 +223,10 @@ class PlotCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         layout = self.arrangement
+        if not self._is_marked:
+            for layer in self.picture.layers:
+                layer.select(self.selection)
+            self._is_marked = True
         if self._backing is None:
             self._backing = QPixmap(self.size() * layout.style.ratio)
             self._backing.setDevicePixelRatio(layout.style.ratio)

@@ -58,7 +58,8 @@ class Picture:
 
     @property
     def is_heavy(self) -> bool:
-        return sum(len(layer.x) for layer in self.points) > MOST_LIGHT_POINTS
+        points = sum(len(layer.x) for layer in self.points)
+        return max([points, *(layer.positions.size for layer in self.layers)]) > MOST_LIGHT_POINTS
 
     @cached_property
     def legend(self) -> dict[str, Swatch]:

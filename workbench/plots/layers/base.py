@@ -138,15 +138,19 @@ class Layer(Generic[M]):
         if self.mark.legend:
             yield tr(self.mark.legend), self.swatch(len(self.inks.colours) // 2 * isinstance(colour, Shades))
 
+    @property
+    def positions(self) -> Ints:
+        """In the table, of all the rows that it stands for."""
+        rows = self.mark.rows
+        return np.asarray(rows.order if isinstance(rows, Members) else () if rows is None else rows)
+
     def select(self, selection: Ints) -> None:
-        rows, self.share = self.mark.rows, None
-        if rows is None or not len(selection):
+        rows, positions, self.share = self.mark.rows, self.positions, None
+        if not (positions.size and len(selection)):
             return
-        # The spare place at the end answers for any row beyond the selection, and for -1.
-        is_chosen = np.zeros(int(selection.max()) + 2, bool)
+        is_chosen = np.zeros(max(selection.max(), positions.max()) + 2, bool)  # the last is row -1
         is_chosen[selection] = True
-        positions = np.asarray(rows.order if isinstance(rows, Members) else rows, int)
-        chosen = is_chosen[np.minimum(positions, len(is_chosen) - 1)]
+        chosen = is_chosen[positions]
         if isinstance(rows, Members):
             running = np.zeros(len(chosen) + 1, np.int32)
             np.cumsum(chosen, out=running[1:])

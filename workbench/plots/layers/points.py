@@ -104,29 +104,25 @@ class PointsLayer(Layer[Points]):
         self, painter: QPainter, frame: Frame, style: Style, items: Ints | None, opacity: float
     ) -> None:
         """Each cell takes the colour of the last point in it, and is stronger the more it holds."""
-        x, y, codes = self.x, self.y, self.inks.codes
-        if items is not None:
-            x, y, codes = x[items], y[items], self.codes(items)
-        rect = frame.rect
-        side = max(round(style.ratio * style.scale * (2 if len(x) < 300_000 else 1)), 1) / style.ratio
+        rect, total, codes = frame.rect, len(self.x if items is None else items), self.inks.codes
+        side = max(round(style.ratio * style.scale * (2 if total < 300_000 else 1)), 1) / style.ratio
         width, height = math.ceil(rect.width() / side) + 2, math.ceil(rect.height() / side) + 2
-        cells = np.empty(len(x), np.intp)
-        for start in range(0, len(x), CHUNK):
-            part = slice(start, start + CHUNK)
+        tally, top = np.zeros((2, height, width), np.int32)
+        for start in range(0, total, CHUNK):
+            part = slice(start, start + CHUNK) if items is None else items[start : start + CHUNK]
             # What is out of view, or NaN, lands in a border of cells that is not drawn.
             column, row = (
                 np.fmin(np.fmax((flat - scale.flat(edge - side)) * (scale.gain / side), 0), count - 1)
                 for flat, scale, edge, count in (
-                    (x[part], frame.x, rect.left(), width),
-                    (y[part], frame.y, rect.top(), height),
+                    (self.x[part], frame.x, rect.left(), width),
+                    (self.y[part], frame.y, rect.top(), height),
                 )
             )
-            cells[part] = np.floor(row) * width + column
-        counts = np.bincount(cells, minlength=width * height).reshape(height, width)[1:-1, 1:-1]
-        top = np.zeros(width * height, np.int32)
-        if codes is not None:
-            top[cells] = codes
-        colours = np.array(self.inks.colours, np.uint32)[top.reshape(height, width)[1:-1, 1:-1]]
+            cells = (np.floor(row) * width + column).astype(np.intp)
+            np.add.at(tally.ravel(), cells, np.int32(1))
+            if codes is not None:
+                top.ravel()[cells] = codes[part]
+        counts, colours = tally[1:-1, 1:-1], np.array(self.inks.colours, np.uint32)[top[1:-1, 1:-1]]
         density = np.log1p(np.arange(max(int(counts.max()), 1) + 1))
         strength = np.where(density > 0, 0.55 + 0.45 * density / density[-1], 0.0) * opacity
         mask = faded(np.array(0xFFFFFFFF, np.uint32), strength)
