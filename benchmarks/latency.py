@@ -85,7 +85,7 @@ def time_move(shell: Shell, move: Move) -> tuple[float, float] | None:
 
 
 def main(options: argparse.Namespace) -> None:
-    print_heading("Lesson", "Controls", "Median", "95th percentile", "Slowest control", "Its first picture")
+    print_heading("Lesson", "Controls", "Median", "95th percentile", "Slowest control", "Latest first picture")
     with open_window() as shell:
         for lesson in chosen(TITLES, options.names):
             shell.workspace.document.reset(Project(lesson))
@@ -98,9 +98,10 @@ def main(options: argparse.Namespace) -> None:
             if not timings:
                 print_row(lesson, 0, "", "", "", "")
                 continue
-            median, high = np.percentile(np.concatenate([each[:, 1] for each in timings.values()]), [50, 95])
+            firsts, wholes = np.concatenate(list(timings.values())).T
+            median, high = np.percentile(wholes, [50, 95])
             slowest = max(timings, key=lambda name: np.median(timings[name][:, 1]))
-            first, whole = np.median(timings[slowest], axis=0)
+            whole = np.median(timings[slowest][:, 1])
             shown = duration(high) if high <= BUDGET else f"**{duration(high)}**"
             print_row(
                 lesson,
@@ -108,5 +109,5 @@ def main(options: argparse.Namespace) -> None:
                 duration(median),
                 shown,
                 f"{slowest}, {duration(whole)}",
-                duration(first),
+                duration(firsts.max()),
             )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from engine.errors import InputError, Notice
 from engine.project.value import EXAMPLE, Setup, ViewState
@@ -16,7 +16,7 @@ from workbench.jobs.tasks import Task, Tasks, WorkerDied
 from workbench.models.document import NO_ROWS, Document
 
 REST_MS = 120  # after this long without a change, the costly details are computed
-DRAFT_DELAY_MS = 50  # an unfinished picture waits this long for the finished one
+DRAFT_AFTER_MS = 65  # until this long after the request, an unfinished picture waits for the finished one
 PATIENCE_MS = 6000  # a superseded job that reaches no checkpoint for this long is killed
 
 
@@ -47,7 +47,8 @@ class Live(QObject):
         self._pictured: tuple[str, str] | None = None  # and those of `picture`
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._start_details)
-        self._draft = QTimer(self, singleShot=True, interval=DRAFT_DELAY_MS)
+        self._draft = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._since_request = QElapsedTimer()
         self._draft.timeout.connect(self.picture_changed)
         document.changed.connect(self.follow_document)
         document.selection_changed.connect(self._follow_selection)
@@ -170,6 +171,7 @@ class Live(QObject):
 
     def _start_picture(self) -> None:
         subject, hold, self._wanted = self._subject, self._hold_next, False
+        self._since_request.start()
 
         def receive(picture: Picture) -> None:
             if subject == self._subject:
@@ -210,7 +212,7 @@ class Live(QObject):
             self.details_changed.emit()
         if not picture.finished:
             if not self._draft.isActive():
-                self._draft.start()
+                self._draft.start(max(DRAFT_AFTER_MS - self._since_request.elapsed(), 0))
             return
         self._draft.stop()
         self.stale, self._retried = self._wanted, False
