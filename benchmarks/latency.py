@@ -85,7 +85,9 @@ def time_move(shell: Shell, move: Move) -> tuple[float, float] | None:
 
 
 def main(options: argparse.Namespace) -> None:
-    print_heading("Lesson", "Controls", "Median", "95th percentile", "Slowest control", "Latest first picture")
+    print_heading(
+        "Lesson", "Controls", "Median", "95th percentile", "Slowest control", "Latest first picture"
+    )
     with open_window() as shell:
         for lesson in chosen(TITLES, options.names):
             shell.workspace.document.reset(Project(lesson))

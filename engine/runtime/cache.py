@@ -25,7 +25,9 @@ class Outcome:
 
 def weigh(value: Any, seen: set[int]) -> int:
     """Roughly the bytes that a value holds. Its arrays become read-only, since it is about to be shared."""
-    if id(value) in seen or isinstance(value, Table | Column | type) or callable(value):
+    if value is None or isinstance(value, (int, float)):
+        return 32
+    if id(value) in seen or isinstance(value, (Table, Column, type)) or callable(value):
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):
@@ -35,7 +37,7 @@ def weigh(value: Any, seen: set[int]) -> int:
         return 50 + len(value)
     if isinstance(value, Mapping):
         value = list(value.values())
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         head = value[:ITEMS_WEIGHED]
         return sum(weigh(item, seen) for item in head) * len(value) // max(len(head), 1)
     if type(value).__module__.startswith("engine."):

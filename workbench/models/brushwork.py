@@ -1,4 +1,6 @@
-"""Applies the brush's strokes to the open table: at once when it is small, and in a worker when it is not."""
+"""Applies the brush's strokes to the open table, in order."""
+
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +12,7 @@ from engine.text import _
 from workbench.jobs.tasks import Task, Tasks
 from workbench.language import tr
 from workbench.models.document import Document
+from workbench.models.table_work import work_on_table
 
 MOST_CELLS_AT_ONCE = 1_000_000
 
@@ -43,27 +46,21 @@ class Brushwork(QObject):
         if table is None or not strokes:
             if self._is_lifted:
                 self.finished.emit()
-        elif len(table) * len(table.columns) > MOST_CELLS_AT_ONCE:
-            self._task = self._tasks.start(
-                _("Paint"),
-                "engine.data.painting:painted_over",
-                table,
-                strokes,
-                self._target,
-                done=lambda after: self._take(table, after),
-                failed=self._refuse,
-            )
-        else:
-            try:
-                self._take(table, painted_over(table, strokes, self._target))
-            except InputError as error:
-                self._refuse(error)
+            return
+        self._task = work_on_table(
+            self._document,
+            self._tasks,
+            _("Paint"),
+            painted_over,
+            table,
+            strokes,
+            self._target,
+            at_once=len(table) * len(table.columns) <= MOST_CELLS_AT_ONCE,
+            done=partial(self._take, table),
+            refused=self._refuse,
+        )
 
     def _take(self, before: Table, after: Table) -> None:
-        if self._document.table is not before:
-            cause = _("The table changed meanwhile, so this was not done: {edit}", edit=_("Paint"))
-            self._refuse(InputError(cause))
-            return
         self._task = None
         if after.token != before.token:
             self._document.edit_table(sharing(after, before), _("Paint"), gesture="paint")

@@ -1,4 +1,4 @@
-"""Applies edits to the open table: at once when they are small, and in a worker when they are not."""
+"""Applies edits to the open table, and says what they did."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -13,6 +13,7 @@ from engine.text import _
 from workbench.jobs.tasks import Tasks
 from workbench.language import tr
 from workbench.models.document import Document
+from workbench.models.table_work import work_on_table
 
 # Work is counted in copied cells, of which the window can spare the time for this many.
 MOST_WORK_AT_ONCE = 2_500_000
@@ -44,25 +45,10 @@ class Editor(QObject):
     def compute(
         self, label: str, function: Callable[..., Any], *args: Any, work: int, done: Callable[[Any], None]
     ) -> None:
-        """Call `done` with the function's result, unless it refuses or the table changes meanwhile."""
-        if work <= MOST_WORK_AT_ONCE:
-            try:
-                done(function(*args))
-            except InputError as error:
-                self._refuse(error)
-            return
-        table = self.table
-
-        def finished(result: Any) -> None:
-            if self.table is table:
-                done(result)
-            else:
-                self.said.emit(
-                    tr(_("The table changed meanwhile, so this was not done: {edit}", edit=label)), True
-                )
-
-        name = f"{function.__module__}:{function.__name__}"
-        self._tasks.start(label, name, *args, done=finished, failed=self._refuse)
+        small = work <= MOST_WORK_AT_ONCE
+        work_on_table(
+            self.document, self._tasks, label, function, *args, at_once=small, done=done, refused=self._refuse
+        )
 
     def edit(
         self,
