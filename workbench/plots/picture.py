@@ -26,6 +26,7 @@ from workbench.theme import Theme
 SMALLEST_FRAME = 12.0
 HUGE = 1e300
 MOST_LIGHT_POINTS = 300_000
+MOST_LIGHT_LAYERS = 60
 
 
 @dataclass
@@ -59,7 +60,8 @@ class Picture:
     @property
     def is_heavy(self) -> bool:
         points = sum(len(layer.x) for layer in self.points)
-        return max([points, *(layer.positions.size for layer in self.layers)]) > MOST_LIGHT_POINTS
+        rows = max([points, *(layer.positions.size for layer in self.layers)])
+        return rows > MOST_LIGHT_POINTS or len(self.layers) > MOST_LIGHT_LAYERS
 
     @cached_property
     def legend(self) -> dict[str, Swatch]:
