@@ -1,5 +1,7 @@
+import gc
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from workbench import blas
@@ -16,3 +18,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def collecting_between_tests():
+    """As in the application: a Qt object freed on a worker link's thread leaves its timers dangling."""
+    from workbench.app import collect_if_due
+
+    gc.disable()
+    yield
+    collect_if_due()

@@ -89,7 +89,7 @@ class Shell(QObject):
         # Qt objects must not be freed by a collection that happens to run on a worker link's thread.
         gc.disable()
         self._collector = QTimer(self, interval=COLLECT_MS)
-        self._collector.timeout.connect(_collect)
+        self._collector.timeout.connect(collect_if_due)
         self._collector.start()
         saved = preferences.value("geometry"), preferences.value("docks")
         self.window = self._build(
@@ -158,7 +158,7 @@ class Shell(QObject):
         application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def _collect() -> None:
+def collect_if_due() -> None:
     counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
     due = [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]
     if due:
