@@ -23,6 +23,7 @@ from workbench.theme import Theme
 MARGIN = 0.05
 REACH = 6.0  # pixels within which the mouse is on something thin
 MOST_COUNTED = 5_000  # items, when looking for a clear place for a tag
+CHUNK = 1 << 15  # points whose arithmetic stays in the processor's cache
 UNSELECTED = 0.25  # opacity of what is left out of a selection
 
 M = TypeVar("M", bound=Mark)

@@ -4,12 +4,17 @@ import numpy as np
 
 from engine.arrays import Floats
 from workbench.plots.frame import Frame
+from workbench.plots.layers.base import CHUNK
 
 MOST_VERTICES = 4_000
 
 
 def traced(frame: Frame, x: Floats, y: Floats, ratio: float) -> tuple[Floats, Floats]:
     """In pixels. Of a long path's vertices in one column of pixels, only the first, extreme and last stay."""
+    if len(x) > CHUNK:
+        pieces = zip(*(np.array_split(each, 1 + len(x) // CHUNK) for each in (x, y)), strict=True)
+        x, y = np.hstack([traced(frame, xs, ys, ratio) for xs, ys in pieces])
+        return x, y
     x, y = frame.x.pixels(x), frame.y.pixels(y)
     if len(x) <= MOST_VERTICES:
         return x, y

@@ -10,6 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.views import Plot, Points
 from workbench.plots.frame import Frame, View, grown
 from workbench.plots.layers.base import (
+    CHUNK,
     MOST_COUNTED,
     REACH,
     UNSELECTED,
@@ -31,7 +32,6 @@ MOST_SPRITES = 12_000
 MOST_RIMMED = 2_000
 LARGE = 16  # pixels of a symbol that would reach past the usual margin
 WIDE_MARGIN = 0.08
-CHUNK = 1 << 15  # points whose arithmetic stays in the processor's cache
 
 
 class PointsLayer(Layer[Points]):
