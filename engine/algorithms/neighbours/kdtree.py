@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit, uint64
 
 from engine.algorithms.neighbours.sieve import MOST_SINGLED_OUT, Sketch, measure_doubtful
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, frozen
 
 LEAF = 64
 MIXED = -1
@@ -40,11 +40,8 @@ def build(x: Floats, groups: Ints, sizes: Floats | None = None) -> Tree:
     """
     (n, d), leaves = x.shape, -(-len(x) // LEAF)
     nodes = 2 << (leaves - 1).bit_length()
-    x, groups, order = (
-        np.array(x, np.float64, order="C"),
-        groups.astype(np.int64),
-        np.arange(n, dtype=np.int64),
-    )
+    x, groups = frozen(x.astype(float, copy=False)), groups.astype(np.int64)
+    order = np.arange(n, dtype=np.int64)
     span, box = np.zeros((nodes, 2), np.int64), np.empty((nodes, 2, d))
     first_row, sole_group = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
     span[0, 1] = leaves
