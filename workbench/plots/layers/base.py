@@ -146,9 +146,10 @@ class Layer(Generic[M]):
         return np.asarray(rows.order if isinstance(rows, Members) else () if rows is None else rows)
 
     def select(self, selection: Ints) -> None:
-        rows, positions, self.share = self.mark.rows, self.positions, None
-        if not (positions.size and len(selection)):
+        rows, self.share = self.mark.rows, None
+        if not (len(selection) and self.positions.size):
             return
+        positions = self.positions.astype(int, copy=False)
         is_chosen = np.zeros(max(selection.max(), positions.max()) + 2, bool)  # the last is row -1
         is_chosen[selection] = True
         chosen = is_chosen[positions]
